@@ -92,7 +92,7 @@ export function InlineField({ label, onChange, ...props }: FieldProps<"input">):
 }
 
 /** Returns a function that gives the props which connect a field to one of a form's texts. */
-export function fieldsOf<Name extends string>(
+export function fieldPropsOf<Name extends string>(
   typed: Record<Name, string>,
   setTyped: (typed: Record<Name, string>) => void,
 ): (name: Name) => { value: string; onChange: (text: string) => void } {

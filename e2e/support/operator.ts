@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, type Locator, type Page } from "@playwright/test";
-import type { Part, Tab } from "@/components/tabs/shell/tabs";
+import type { ViewPart, Tab } from "@/components/tabs/shell/tabs";
 import { root } from "@/scripts/root.js";
 import type { AgentFolder } from "@/testing/agent-folder";
 import type { Compositor } from "./compositor";
@@ -30,7 +30,7 @@ export async function untilLoaded(page: Page): Promise<void> {
 }
 
 /** Goes to a part of a view as a link would, without loading the page again. */
-export async function goToPart(page: Page, tab: Tab, { href, label }: Part): Promise<void> {
+export async function goToPart(page: Page, tab: Tab, { href, label }: ViewPart): Promise<void> {
   await page.evaluate(`window.next.router.push(${JSON.stringify(href)})`);
   await expect(page).toHaveTitle(new RegExp(`${tab.label}: ${label} · Compositor$`));
 }

@@ -51,7 +51,7 @@ function claimsCompletion({ category, type }: BehaviourEvent): boolean {
   return type === "completion_claim" || (category === "completion" && type === null);
 }
 
-function closes(event: BehaviourEvent): boolean {
+function endsEpisode(event: BehaviourEvent): boolean {
   const { category } = event;
   return (
     CLOSING.includes(category) ||
@@ -63,7 +63,7 @@ function closes(event: BehaviourEvent): boolean {
 /** Splits one agent's events in one task after each result, claim, handoff and blocker. */
 function splitIntoEpisodes(events: PlacedEvent[]): [PlacedEvent, ...PlacedEvent[]][] {
   let closed = 0;
-  return groupsOf(events, (event) => String(closes(event) ? closed++ : closed));
+  return groupsOf(events, (event) => String(endsEpisode(event) ? closed++ : closed));
 }
 
 /** How an episode's cost was wasted, or null if it was not. */
@@ -122,7 +122,7 @@ export function episodesOf(unordered: PlacedEvent[]): Attempt[] {
       const actions = placed.filter(({ category }) => ACTING.includes(category));
       const approach = actions.at(-1)?.subject ?? last.subject;
       const claimed = claimsCompletion(last);
-      const outcome = closes(last) && !claimed ? outcomeOf(last) : null;
+      const outcome = endsEpisode(last) && !claimed ? outcomeOf(last) : null;
       const marks: Episode["marks"] = [];
 
       if (placed.some(({ category }) => category === "correction")) failures.clear();

@@ -10,7 +10,7 @@ import { causesOf } from "./causes";
  * milliseconds.
  */
 
-export interface Finding extends Pick<IncidentSpan, "count" | "causes" | "firstCause"> {
+export interface IncidentFinding extends Pick<IncidentSpan, "count" | "causes" | "firstCause"> {
   type: IncidentType;
   title: string;
   start: number;
@@ -76,7 +76,7 @@ function findingOf(
   title: string,
   events: [CauseEvent, ...CauseEvent[]],
   quietMs: number,
-): Finding {
+): IncidentFinding {
   const last = events.at(-1)?.at ?? 0;
   return {
     type,
@@ -89,7 +89,7 @@ function findingOf(
   };
 }
 
-export function failedRunBursts(agent: string, runs: RunEvent[]): Finding[] {
+export function failedRunBursts(agent: string, runs: RunEvent[]): IncidentFinding[] {
   const apartMs = quietMsAfter(runs);
   const failures = runs.flatMap(({ at, failed, started, error }, place) =>
     failed ? { at, place, text: error, refusal: !started || REFUSAL.test(error) } : [],
@@ -107,7 +107,10 @@ export function failedRunBursts(agent: string, runs: RunEvent[]): Finding[] {
   });
 }
 
-export function haltLoops(agent: string, halts: { at: number; reason: string }[]): Finding[] {
+export function haltLoops(
+  agent: string,
+  halts: { at: number; reason: string }[],
+): IncidentFinding[] {
   const events = halts.map(({ at, reason }) => ({ at, text: reason, refusal: false }));
   return sequencesOf(events, (last, next) => next.at - last.at <= HALTS_APART_MS)
     .filter((loop) => loop.length >= FEWEST)
@@ -120,7 +123,7 @@ export function haltLoops(agent: string, halts: { at: number; reason: string }[]
 export function growingBacklogs(
   agent: string,
   changes: { at: number; change: number }[],
-): Finding[] {
+): IncidentFinding[] {
   const hours = groupsOf(changes, ({ at }) => String(Math.floor(at / HOUR)))
     .map((hour) => ({
       start: hour[0].at,
@@ -153,7 +156,7 @@ export function costJumps(
   agent: string,
   runs: RunEvent[],
   dayOf: (at: number) => string,
-): Finding[] {
+): IncidentFinding[] {
   const inDollars = runs.some(({ costUsd }) => costUsd !== null);
   const amountOf = ({ cost, costUsd }: RunEvent): number => (inDollars ? costUsd : cost) ?? 0;
   const inWords = (amount: number): string =>
@@ -191,7 +194,7 @@ export function costJumps(
  * day, so that a normal night is not reported. If the agent is still silent, the last time in
  * `times` is the present.
  */
-export function silences(agent: string, times: number[]): Finding[] {
+export function silences(agent: string, times: number[]): IncidentFinding[] {
   const gaps = gapsIn(times);
   let dayAgo = 0;
   return gaps.flatMap((gap, place) => {
@@ -217,7 +220,7 @@ export function silences(agent: string, times: number[]): Finding[] {
 export function brokenInvariants(
   agent: string,
   violations: { at: number; rule: string }[],
-): Finding[] {
+): IncidentFinding[] {
   const events = violations.map(({ at, rule }) => ({ at, text: rule, refusal: false }));
   return sequencesOf(events, (last, next) => next.at - last.at <= HOUR).map((sequence) =>
     findingOf("broken-invariant", `${agent} broke a rule of procedure`, sequence, HOUR),

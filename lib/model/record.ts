@@ -132,6 +132,6 @@ export const Whole = RecordText.extend({ body: Json });
 export type WholeRecord = MeshRecord & z.infer<typeof Whole>;
 
 /** `whyNoBody` is the reason, for a message without a body. */
-export const Detail = Whole.extend({ links: z.array(LinkGroup), whyNoBody: text });
+export const DetailFields = Whole.extend({ links: z.array(LinkGroup), whyNoBody: text });
 /** The answer of `/api/v1/{kind}/{id}`. */
-export type RecordDetail = MeshRecord & z.infer<typeof Detail>;
+export type RecordDetail = MeshRecord & z.infer<typeof DetailFields>;

@@ -4,19 +4,19 @@ const BREAK_MS = 10 * MINUTE;
 const LONG_MS = 3 * HOUR;
 
 /** A period in which the operator worked without a break, in milliseconds since 1970. */
-export interface TimeRange {
+export interface WorkPeriod {
   began: number;
   lastActive: number;
 }
 
-export function afterActivity(range: TimeRange | null, now: number): TimeRange {
+export function afterActivity(range: WorkPeriod | null, now: number): WorkPeriod {
   const rested = range === null || now - range.lastActive >= BREAK_MS;
   return { began: rested ? now : range.began, lastActive: now };
 }
 
 /** `hour` is the hour of the day in the operator's own time zone. */
 export function welfareNote(
-  { began, lastActive }: TimeRange,
+  { began, lastActive }: WorkPeriod,
   { hour, deciding }: { hour: number; deciding: boolean },
 ): string | null {
   if (deciding && (hour >= 23 || hour < 5)) {

@@ -4,7 +4,7 @@ import type { ListName } from "@/lib/list/name";
 import type { Page } from "@/lib/list/query";
 import { text } from "@/lib/model/base";
 import { columnsOf, commonColumns, kindInfoOf, schemaOf } from "@/lib/model/catalogue";
-import { Detail, isKind, MeshRecord, Whole } from "@/lib/model/record";
+import { DetailFields, isKind, MeshRecord, Whole } from "@/lib/model/record";
 import { itemsOf, type Route, type Routes, ROW_FILE } from "./route";
 
 const PAGING = ["q", "exact", "sort", "limit", "cursor", "asOf", "since", "before"];
@@ -35,14 +35,14 @@ function listRoute(list: ListName): Route {
 function recordRoute(list: ListName): Route | null {
   if (!isKind(list)) return null;
   const summary = `One ${kindInfoOf(list).noun[0]}, with its links`;
-  return { summary, answer: schemaOf(list).and(Detail) };
+  return { summary, answer: schemaOf(list).and(DetailFields) };
 }
 
 export const RECORD_ROUTES = {
   "GET {list}": { summary: "List records", answer: pageOf(MeshRecord), forList: listRoute },
   "GET {list}/{id}": {
     summary: "One record, with its links",
-    answer: MeshRecord.and(Detail),
+    answer: MeshRecord.and(DetailFields),
     forList: recordRoute,
   },
   "GET {list}/{id}/whole": {

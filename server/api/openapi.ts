@@ -7,7 +7,7 @@ import { LIST_NAMES } from "@/lib/list/name";
 import { MAX_LIMIT } from "@/lib/list/query";
 import { Json, Origin } from "@/lib/model/base";
 import { schemaOf } from "@/lib/model/catalogue";
-import { Detail, KINDS, MeshRecord } from "@/lib/model/record";
+import { DetailFields, KINDS, MeshRecord } from "@/lib/model/record";
 import { type AnswerOf, ROUTE_GROUPS } from "@/lib/routes/all";
 import { methodAndPathOf, type Route, type Routes, statusOf } from "@/lib/routes/route";
 import { Moment } from "@/lib/time/moment";
@@ -35,7 +35,16 @@ const ProblemDetails = z.looseObject({
   detail: z.string(),
 });
 
-const NAMED = { Json, Patch, Moment, Origin, MeshRecord, Detail, Receipt, ProblemDetails };
+const NAMED = {
+  Json,
+  Patch,
+  Moment,
+  Origin,
+  MeshRecord,
+  Detail: DetailFields,
+  Receipt,
+  ProblemDetails,
+};
 
 type Operation = [name: string, route: Route];
 

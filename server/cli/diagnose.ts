@@ -56,11 +56,11 @@ async function run(paths: string[], options: Options): Promise<void> {
     diagnose(view, scope, (job) => inspect({ ...job, publicKey, scratch })),
   );
   if (options.json) console.log(JSON.stringify(report, null, 2));
-  else printLines(inWords(report));
+  else printLines(reportLines(report));
   process.exitCode = report.ok ? 0 : 1;
 }
 
-function inWords({ level, counts, findings }: DiagnosticReport): string[] {
+function reportLines({ level, counts, findings }: DiagnosticReport): string[] {
   const present = Object.entries(counts).filter(([, count]) => count > 0);
   const failures = findings.filter(({ result }) => result === "fail").length;
   return [

@@ -41,12 +41,12 @@ function run(path: string, { json, timezone }: { json?: true; timezone: string }
   const scorecard = scorecardOf(path, trace);
   if (trace.skipped.length > 0) console.error(skippedInWords(trace));
   if (json) console.log(JSON.stringify(scorecard, null, 2));
-  else printLines(inWords(scorecard));
+  else printLines(scorecardLines(scorecard));
   const failures = sumOf(Object.values(scorecard.invariants), ({ fail }) => fail);
   process.exitCode = Math.min(failures, MOST_FAILURES);
 }
 
-function inWords({ trace, proposals, events, invariants }: Scorecard): string[] {
+function scorecardLines({ trace, proposals, events, invariants }: Scorecard): string[] {
   const lines = Object.entries(invariants).flatMap(([name, score]) => [
     "",
     score.applicable === 0

@@ -43,7 +43,7 @@ async function run(path: string | undefined, options: Options): Promise<void> {
     const agents = profiles.map((profile) => asJson(profile, tokensPerCall));
     console.log(JSON.stringify(metrics === undefined ? { agents } : agents[0], null, 2));
   } else {
-    printLines(profiles.flatMap((profile) => inWords(profile, tokensPerCall)));
+    printLines(profiles.flatMap((profile) => profileLines(profile, tokensPerCall)));
   }
 }
 
@@ -109,7 +109,7 @@ function asJson(profile: Profile, tokensPerCall: number): object {
   };
 }
 
-function inWords(profile: Profile, tokensPerCall: number): string[] {
+function profileLines(profile: Profile, tokensPerCall: number): string[] {
   const constructs = Construct.options.flatMap((name) => {
     const reading = profile.readings[name];
     const { basis, at, values, moved, missing } = reading;

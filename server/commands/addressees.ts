@@ -40,7 +40,7 @@ export function allAddressees(reader: Reader): Addressee[] {
 }
 
 /** An agent by its id, or by any other name that it has. */
-export function agentNamed(reader: Reader, name: string): Agent | undefined {
+export function lookUpAgent(reader: Reader, name: string): Agent | undefined {
   const folded = name.toLowerCase();
   return (
     select(reader, "agents", "WHERE id = ?", name)[0] ??

@@ -5,13 +5,13 @@ import { sessionToAnswerIn } from "@/lib/approvals/session-names";
 import type { Verdict } from "@/lib/model/verdict";
 import { select } from "@/server/index/select";
 import type { OperatorMessage } from "@/server/journal/delivery";
-import { addresseesOf, agentNamed, allAddressees, foldersOf } from "./addressees";
+import { addresseesOf, lookUpAgent, allAddressees, foldersOf } from "./addressees";
 import type { CommandContext } from "./context";
 import { addressesIn, messageTime, nextTurnIn, unsafeName } from "./envelope";
 import type { VerdictTarget } from "./verdict-target";
 
 /** What an operator decided, as the message to the agent states it. */
-export interface GivenVerdict {
+export interface StatedVerdict {
   verdictId: string;
   actor: string;
   verdict: Verdict;
@@ -42,7 +42,7 @@ const ACKNOWLEDGE =
 export function operatorMessagesFor(
   context: CommandContext,
   target: VerdictTarget,
-  given: GivenVerdict,
+  given: StatedVerdict,
 ): OperatorMessage[] {
   if (given.verdict === "defer") return [];
   const { reader } = context;
@@ -109,7 +109,7 @@ export function operatorMessagesFor(
         ? { path: here.path, cid: request.cid }
         : null;
     // agentd's inbound route drops `ack_required`, so post as a review, which it never skips.
-    const isAgentd = isPeer(folder) && agentNamed(reader, addressee.agent)?.runtime === "agentd";
+    const isAgentd = isPeer(folder) && lookUpAgent(reader, addressee.agent)?.runtime === "agentd";
     const optional = { ...(answers && { answers }), ...(isAgentd && { postedAs: "review" }) };
     return { ...address, ...optional, message };
   });

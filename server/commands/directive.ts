@@ -14,7 +14,7 @@ import type { OperatorMessage } from "@/server/journal/delivery";
 import type { EventOf } from "@/server/journal/event";
 import type { Reader } from "@/server/queries/reader";
 import { recordOr404 } from "@/server/queries/record";
-import { addresseesOf, agentNamed, allAddressees, foldersOf } from "./addressees";
+import { addresseesOf, lookUpAgent, allAddressees, foldersOf } from "./addressees";
 import { type CommandContext, recordOnceIndexed } from "./context";
 import { deliverEntry, recordAndDeliver } from "./deliveries";
 import { addressesIn, messageTime, nextTurnIn, unsafeName } from "./envelope";
@@ -49,7 +49,7 @@ function recipientsOf(reader: Reader, names: string[]): { to: string[]; obstacle
       for (const { id, retired } of agents) if (!retired && isReachable(id)) to.add(id);
       continue;
     }
-    const agent = agentNamed(reader, name);
+    const agent = lookUpAgent(reader, name);
     if (!agent) return { to: [], obstacle: `There is no agent named ${JSON.stringify(name)}.` };
     const { id } = watchedAs(agents, agent.id) ?? agent;
     if (!isReachable(id))

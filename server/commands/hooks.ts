@@ -11,7 +11,7 @@ import { causeOf } from "@/server/platform/errors";
 import { stored } from "@/server/platform/sql";
 import { agentIdOf } from "@/server/queries/names";
 import { recordOr404 } from "@/server/queries/record";
-import { agentNamed } from "./addressees";
+import { lookUpAgent } from "./addressees";
 import type { CommandContext } from "./context";
 
 /** A hook checks in before every tool call, and that is recorded at most this often. */
@@ -112,7 +112,7 @@ export async function sendRunMessage(
   const run = recordOr404(context.reader, "runs", runId);
   if (!hasActivity(run) || !isLive(run, Date.now()))
     throw new Refusal(409, "That run is not going on, so it would never read this.");
-  if (!agentNamed(context.reader, run.agent ?? "")?.enforcement)
+  if (!lookUpAgent(context.reader, run.agent ?? "")?.enforcement)
     throw new Refusal(409, "Its agent has no hook to pass this on. Run `compositor hook install`.");
   await context.journal.append(actor, {
     action: "run.instructed",

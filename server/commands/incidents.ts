@@ -5,7 +5,7 @@ import type { Incident } from "@/lib/model/kinds/incidents";
 import { DAY } from "@/lib/time/moment";
 import type { Journal } from "@/server/journal/journal";
 import { spannedIncident } from "@/server/queries/incident-timeline";
-import { agentNamed } from "./addressees";
+import { lookUpAgent } from "./addressees";
 import { type CommandContext, recordOnceIndexed } from "./context";
 
 export function followAcknowledgers(journal: Journal): CommandContext["acknowledgers"] {
@@ -27,7 +27,7 @@ export async function openIncident(
   if (Date.parse(at) > Date.now() || Date.parse(endedAt) > Date.now() + DAY)
     throw new Refusal(400, "An incident must have begun, and must end within a day from now.");
   const agents = names.map((name) => {
-    const agent = agentNamed(context.reader, name);
+    const agent = lookUpAgent(context.reader, name);
     if (!agent) throw new Refusal(400, `There is no agent called "${name}".`);
     return agent.id;
   });

@@ -10,7 +10,7 @@ import { select } from "@/server/index/select";
 import type { OperatorMessage } from "@/server/journal/delivery";
 import { cachedQuery } from "@/server/queries/cached-query";
 import { allAddressees, foldersOf } from "./addressees";
-import { obstacleTo, operatorMessagesFor, type GivenVerdict } from "./compose";
+import { obstacleTo, operatorMessagesFor, type StatedVerdict } from "./compose";
 import type { CommandContext } from "./context";
 import { operatorFileName, wakeName } from "./delivery/operator-message";
 import { twoOperatorsFor } from "./two-operators";
@@ -23,7 +23,7 @@ const MOST_WARNINGS = 20;
 export function planFor(
   context: CommandContext,
   target: VerdictTarget,
-  given: Omit<GivenVerdict, "verdictId">,
+  given: Omit<StatedVerdict, "verdictId">,
 ): Plan {
   const verdictId = "(given when recorded)";
   const deliveries = operatorMessagesFor(context, target, { ...given, verdictId });

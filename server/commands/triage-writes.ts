@@ -27,7 +27,7 @@ interface RowChange extends RowPlace {
 }
 
 /** A record's present state, which an undo restores. */
-export function stateOf(record: FlagOrClaim): TriageState {
+export function triageStateOf(record: FlagOrClaim): TriageState {
   const { triage, note } = record;
   // A state that the agent set has no journal entry.
   const unrecorded = { entry: null, until: null, duplicateOf: null, note };
@@ -46,7 +46,7 @@ function showsInRow({ kind }: FlagOrClaim, state: TriageState): boolean {
 }
 
 function rowChangesOf(reader: Reader, { record, state }: StateChange): RowChange[] {
-  if (!showsInRow(record, state) && !showsInRow(record, stateOf(record))) return [];
+  if (!showsInRow(record, state) && !showsInRow(record, triageStateOf(record))) return [];
   const { kind } = record;
   const digest =
     kind === "flags" ? rowDigest(record.text) : rowDigest(record.session ?? "", record.key);

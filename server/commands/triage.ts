@@ -11,7 +11,7 @@ import type { Reader } from "@/server/queries/reader";
 import { handOversIn } from "@/server/queries/triage/dependents";
 import { assertNotPast, type CommandContext } from "./context";
 import { deliverEntry } from "./deliveries";
-import { stateOf, triageDeliveries } from "./triage-writes";
+import { triageStateOf, triageDeliveries } from "./triage-writes";
 
 type Recorded = [entry: JournalEntry, counts: Pick<Triaged, "changed" | "unchanged">];
 
@@ -26,7 +26,7 @@ const ONLY_FOR: Partial<Record<TriageAction, FlagOrClaim["kind"]>> = {
 
 /** Whether an action changes a record. A closed one can only be reopened, verified or refuted. */
 function applies(action: TriageAction, record: FlagOrClaim, isHandedOver: boolean): boolean {
-  const present = stateOf(record)?.action;
+  const present = triageStateOf(record)?.action;
   if (action === "reopen") return closes(present) || present === "snooze" || isHandedOver;
   return action === "verify" || action === "refute" ? present !== action : !closes(present);
 }
@@ -130,7 +130,7 @@ async function recordTriage(
     items: changed.map((record) => ({
       kind: record.kind,
       ids: [record.id, ...otherIdsOf(reader, record.kind, record.id)],
-      was: stateOf(record),
+      was: triageStateOf(record),
     })),
     deliveries: triageDeliveries(context, changes),
   });

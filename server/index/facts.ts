@@ -34,7 +34,7 @@ function shortened(key: string): string {
  * Returns the values of the columns `fact` and `deflated`. A long fact is compressed into
  * `deflated`, and `fact` then holds only its type and key.
  */
-function columnsOf(fact: Fact): [string, Buffer | null] {
+function storedCellsOf(fact: Fact): [string, Buffer | null] {
   const json = JSON.stringify(fact);
   if (json.length < DEFLATED_FROM) return [json, null];
   return [JSON.stringify({ type: fact.type, key: fact.key }), deflateRawSync(json, { level: 1 })];
@@ -132,7 +132,7 @@ export function storeBatch(sql: Sql, batch: ChangeBatch, aliases: Aliases, now?:
   for (const key of removals) remove(shortened(key));
   for (const fact of upserts) {
     const [key, groupKey] = [shortened(fact.key), groupKeyOf(part, fact, aliases)];
-    const row = [id, key, groupKey, ...columnsOf(fact)];
+    const row = [id, key, groupKey, ...storedCellsOf(fact)];
     if (sql.changes("INSERT OR IGNORE INTO facts VALUES (?, ?, ?, ?, ?)", row) === 0) {
       remove(key);
       sql.run("INSERT INTO facts VALUES (?, ?, ?, ?, ?)", row);

@@ -18,7 +18,7 @@ export type ChainLink = z.infer<typeof ChainLink>;
 /** Stands in for the entry before the first one. */
 export const GENESIS = { seq: 0, hash: "0".repeat(64) };
 
-function hashOf({ seq, at, actor, event, previous }: Omit<ChainLink, "hash">): string {
+function linkHashOf({ seq, at, actor, event, previous }: Omit<ChainLink, "hash">): string {
   return createHash("sha256")
     .update(JSON.stringify([seq, at, actor, event, previous]))
     .digest("hex");
@@ -30,7 +30,7 @@ export function linkAfter(
 ): ChainLink {
   const { seq, hash } = last ?? GENESIS;
   const link = { seq: seq + 1, ...content, previous: hash };
-  return { ...link, hash: hashOf(link) };
+  return { ...link, hash: linkHashOf(link) };
 }
 
 /** Why a link cannot follow the last one, or null if it can. */
@@ -38,7 +38,9 @@ export function faultOf(link: ChainLink, last: ChainLink | undefined): string | 
   const { seq, hash } = last ?? GENESIS;
   if (link.seq !== seq + 1) return `Entry ${seq + 1} is missing.`;
   if (link.previous !== hash) return `Entry ${link.seq} does not follow from the one before it.`;
-  return link.hash === hashOf(link) ? null : `Entry ${link.seq} was changed after it was written.`;
+  return link.hash === linkHashOf(link)
+    ? null
+    : `Entry ${link.seq} was changed after it was written.`;
 }
 
 export function verifyChain(links: Iterable<ChainLink>): ChainVerification {

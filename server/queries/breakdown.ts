@@ -6,7 +6,7 @@ import { type ColumnValue, isList } from "@/server/index/columns";
 import { tablesOf } from "@/server/index/schema";
 import { quote } from "@/server/platform/sql";
 import { type Filter, splitIntoCases, withAliases } from "./filter";
-import { planOf, scanOf } from "./plan";
+import { queryPlanOf, scanOf } from "./plan";
 import type { Reader } from "./reader";
 import { cutIntoDays, rolledUp } from "./rolled-up";
 
@@ -34,7 +34,7 @@ export function countsByValue(
     );
 
   function byScanning(conditions: Filter["conditions"]): ValueCount[] {
-    const { sql, params } = scanOf(planOf(reader, kind, { ...filter, conditions }));
+    const { sql, params } = scanOf(queryPlanOf(reader, kind, { ...filter, conditions }));
     const query = isList(kind, column)
       ? `SELECT value, count(*) count FROM ${tablesOf(kind).tags}
          WHERE +n IN (SELECT _n ${sql}) AND name = ? GROUP BY 1`

@@ -182,14 +182,14 @@ function listTest(kind: Kind, condition: Condition): FilterTest {
 }
 
 /** Row numbers from the first up to, but not including, the second. */
-export type Span = [from: number, below: number];
+export type RowSpan = [from: number, below: number];
 
-export const EVERY_ROW: Span = [0, Number.MAX_SAFE_INTEGER];
+export const EVERY_ROW: RowSpan = [0, Number.MAX_SAFE_INTEGER];
 
 /**
  * Returns the range of row numbers that can meet the conditions on `at`, in whole minute buckets.
  */
-export function spanOf(conditions: Condition[]): Span {
+export function spanOf(conditions: Condition[]): RowSpan {
   let [from, below] = EVERY_ROW;
   for (const condition of conditions) {
     if (condition.column !== "at") continue;

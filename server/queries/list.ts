@@ -5,7 +5,7 @@ import { sumOf } from "@/lib/statistics/rate";
 import { currentPosition } from "./changes";
 import { cursorAfter, cursorOf } from "./cursor";
 import { pageOf } from "./page";
-import { planOf } from "./plan";
+import { queryPlanOf } from "./plan";
 import type { Reader } from "./reader";
 import { listTotalOf } from "./total";
 
@@ -19,7 +19,7 @@ export function listRecords(reader: Reader, query: ListQuery): Page {
       return {
         total,
         totalIsExact,
-        items: total > 0 ? pageOf(reader, planOf(reader, kind, query), wanted) : [],
+        items: total > 0 ? pageOf(reader, queryPlanOf(reader, kind, query), wanted) : [],
       };
     });
     const found = pages.flatMap(({ items }) => items);

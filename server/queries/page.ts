@@ -10,7 +10,7 @@ import { hasIndex } from "@/server/index/schema";
 import { select } from "@/server/index/select";
 import { quote } from "@/server/platform/sql";
 import type { Cursor } from "./cursor";
-import { bound, type Clause, EVERY_ROW, type Span } from "./filter";
+import { bound, type Clause, EVERY_ROW, type RowSpan } from "./filter";
 import { type QueryPlan, estimateLeaderMatches, scanOf } from "./plan";
 import type { Reader } from "./reader";
 import { countOf } from "./total";
@@ -24,7 +24,7 @@ export interface Wanted extends Pick<ListQuery, "sort" | "limit"> {
 /** A part of a list that one index can return in order. */
 interface OrderedRange {
   where: Clause[];
-  span: Span;
+  span: RowSpan;
   /** Whether the sort column varies within the range. If not, the range is in time order. */
   varies: boolean;
 }
@@ -43,7 +43,7 @@ export function pageOf(reader: Reader, planned: QueryPlan, wanted: Wanted): Mesh
     { where, span, varies }: OrderedRange,
     most: number,
   ): { n: number; value: string }[] {
-    const narrowed: Span = [Math.max(span[0], plan.span[0]), Math.min(span[1], plan.span[1])];
+    const narrowed: RowSpan = [Math.max(span[0], plan.span[0]), Math.min(span[1], plan.span[1])];
     const { n, sql, params } = scanOf({ ...plan, span: narrowed }, where);
     const order = [...(varies ? [column] : []), n].map((each) => `${each} ${direction}`);
     return reader.all(

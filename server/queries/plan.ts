@@ -9,7 +9,7 @@ import {
   EVERY_ROW,
   type Filter,
   type FilterTest,
-  type Span,
+  type RowSpan,
   spanOf,
   splitIntoCases,
   testsOf,
@@ -30,13 +30,13 @@ export interface QueryPlan {
   kind: Kind;
   tests: FilterTest[];
   leader: FilterTest | null;
-  span: Span;
+  span: RowSpan;
 }
 
-export function planOf(reader: Reader, kind: Kind, filter: Filter): QueryPlan {
+export function queryPlanOf(reader: Reader, kind: Kind, filter: Filter): QueryPlan {
   const tests = testsOf(reader, kind, filter);
   const spans = splitIntoCases(filter).map(({ conditions }) => spanOf(conditions));
-  const span: Span = [
+  const span: RowSpan = [
     Math.min(...spans.map(([from]) => from)),
     Math.max(...spans.map(([, below]) => below)),
   ];
@@ -109,7 +109,7 @@ export function countingScanOf(plan: QueryPlan, seesAll = true): Clause {
 
 /** The filters of a list's query string, as a condition on the table of records. */
 export function filterOf(reader: Reader, kind: Kind, query: QueryString): Clause {
-  const { n, sql, params } = scanOf(planOf(reader, kind, parseListQuery(kind, query)));
+  const { n, sql, params } = scanOf(queryPlanOf(reader, kind, parseListQuery(kind, query)));
   const where = " WHERE ";
   return n === "_n"
     ? { sql: sql.slice(sql.indexOf(where) + where.length), params }
@@ -117,7 +117,7 @@ export function filterOf(reader: Reader, kind: Kind, query: QueryString): Clause
 }
 
 /** Limits a row number to a span. It casts, since numbers bind as reals and FTS5 needs integers. */
-function within(n: string, [from, below]: Span): Clause[] {
+function within(n: string, [from, below]: RowSpan): Clause[] {
   return [
     ...(from > EVERY_ROW[0] ? [{ sql: `${n} >= CAST(? AS INTEGER)`, params: [from] }] : []),
     ...(below < EVERY_ROW[1] ? [{ sql: `${n} < CAST(? AS INTEGER)`, params: [below] }] : []),

@@ -8,7 +8,7 @@ import { DAY, HOUR, isoTime, MINUTE } from "@/lib/time/moment";
 import { dayOf } from "@/server/index/rollups";
 import { countsByValue } from "./breakdown";
 import { pageOf } from "./page";
-import { planOf, scanOf } from "./plan";
+import { queryPlanOf, scanOf } from "./plan";
 import type { Reader } from "./reader";
 import { totalOf } from "./total";
 
@@ -64,7 +64,7 @@ export function countsOverTime(
     if (by) return countsByValue(reader, kind, filter, by);
     if (kind === "decisions") {
       // A decision that several agents hold counts once, for the one that it is credited to.
-      const { sql, params } = scanOf(planOf(reader, kind, filter));
+      const { sql, params } = scanOf(queryPlanOf(reader, kind, filter));
       return reader.all(`SELECT agent value, count(*) count ${sql} GROUP BY 1`, ...params);
     }
     return [{ value: null, count: totalOf(reader, kind, filter) }].filter(({ count }) => count > 0);
@@ -83,7 +83,7 @@ export function cost(
   const paid = parseListQuery("runs", "cost.missing=false&started=true");
   const query = { ...listed, conditions: [...listed.conditions, ...paid.conditions] };
   function amounts(conditions: Condition[]): ValueCount[] {
-    const plan = planOf(reader, "runs", { ...query, conditions });
+    const plan = queryPlanOf(reader, "runs", { ...query, conditions });
     const { sql, params } = scanOf({ ...plan, leader: null });
     return reader.all(`SELECT +agent value, sum(cost) count ${sql} GROUP BY 1`, ...params);
   }
@@ -93,7 +93,7 @@ export function cost(
 function ranges(reader: Reader, horizon: string, measure: Measure): Ranges {
   const { kind, query } = measure;
   const end = Date.parse(horizon);
-  const plan = planOf(reader, kind, query);
+  const plan = queryPlanOf(reader, kind, query);
   const total = totalOf(reader, kind, query);
   const countWhere = (filters: string): number => {
     const { conditions } = parseListQuery(kind, filters);

@@ -9,7 +9,7 @@ import type { Kind } from "@/lib/model/record";
 import { sumOf } from "@/lib/statistics/rate";
 import { wholeWordOf } from "./expression";
 import { type Filter, splitIntoCases, withAliases } from "./filter";
-import { countingScanOf, planOf } from "./plan";
+import { countingScanOf, queryPlanOf } from "./plan";
 import type { Reader } from "./reader";
 import { cutIntoDays, rolledUp } from "./rolled-up";
 
@@ -19,7 +19,7 @@ export function totalOf(reader: Reader, kind: Kind, filter: Filter, most = -1): 
     return sumOf(splitIntoCases(filter), (each) => totalOf(reader, kind, each, most));
   const { conditions, search } = filter;
   function byScanning(tested: Condition[]): number {
-    const plan = planOf(reader, kind, { conditions: tested, search });
+    const plan = queryPlanOf(reader, kind, { conditions: tested, search });
     // The sessions' search table also has rows for partly open sessions, which the full reader
     // hides, so they cannot be counted from that table alone.
     const { sql, params } = countingScanOf(plan, reader.seesAll && kind !== "transport-sessions");

@@ -28,15 +28,15 @@ export interface Lines {
   bookmarkAfter: (taken: "all" | "ended lines") => Bookmark;
 }
 
-function bytesOf(file: number, from: number, to: number): Buffer {
+function readRange(file: number, from: number, to: number): Buffer {
   const bytes = Buffer.allocUnsafe(to - from);
   return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, from));
 }
 
-function digestOf(file: number, end: number): string {
+function digestOfEnds(file: number, end: number): string {
   return createHash("sha1")
-    .update(bytesOf(file, 0, Math.min(end, COMPARED_BYTES)))
-    .update(bytesOf(file, Math.max(end - COMPARED_BYTES, 0), end))
+    .update(readRange(file, 0, Math.min(end, COMPARED_BYTES)))
+    .update(readRange(file, Math.max(end - COMPARED_BYTES, 0), end))
     .digest("hex");
 }
 
@@ -58,12 +58,16 @@ function read(file: number, from: Bookmark | null): Lines {
   if (from) {
     const onlyGrew =
       now.size > from.size || (now.size === from.size && now.modified === from.modified);
-    if (!onlyGrew || now.identity !== from.identity || digestOf(file, from.offset) !== from.digest)
+    if (
+      !onlyGrew ||
+      now.identity !== from.identity ||
+      digestOfEnds(file, from.offset) !== from.digest
+    )
       return read(file, null);
   }
 
   const { offset = 0, line = 0 } = from ?? {};
-  const bytes = bytesOf(file, offset, now.size);
+  const bytes = readRange(file, offset, now.size);
   const ended = lastBreakIn(bytes);
   // The writer may be in the middle of a character.
   const lines = decode(bytes, { stream: true }).split(/\r\n?|\n/);
@@ -76,7 +80,7 @@ function read(file: number, from: Bookmark | null): Lines {
     ...now,
     offset: offset + length,
     line: offset + length > 0 ? firstLine + Math.max(count - 1, 0) : 0,
-    digest: digestOf(file, offset + length),
+    digest: digestOfEnds(file, offset + length),
   });
   const marks = {
     all: markAt(bytes.length, lines.length),

@@ -16,7 +16,7 @@ import { Bars } from "./bars";
 import { useKeepChartSettings } from "./use-keep-chart-settings";
 import { useNoteIgnoring } from "./use-note-ignoring";
 
-export const ColumnChart = dynamic(async () => (await import("./column-chart")).ColumnChart, {
+export const LazyColumnChart = dynamic(async () => (await import("./column-chart")).ColumnChart, {
   ssr: false,
 });
 
@@ -81,7 +81,7 @@ export function ChartPanel({
             <Bars chart={chart} most={most} />
           ) : (
             <div className="relative min-h-36 flex-auto">
-              <ColumnChart chart={chart} />
+              <LazyColumnChart chart={chart} />
             </div>
           )}
           <Legend chart={chart} axis={form === "columns"} />

@@ -5,7 +5,7 @@ import { seriesTone } from "@/components/ui/tone";
 import type { Plot } from "@/lib/sql/chart";
 import { counted } from "@/lib/text/words";
 import { Bars } from "./bars";
-import { ColumnChart, Legend } from "./chart-panel";
+import { LazyColumnChart, Legend } from "./chart-panel";
 
 const MOST_BARS = 30;
 
@@ -55,7 +55,7 @@ export function ResultPlot({ plot, columns, asLines, href }: ResultPlotProps): R
         </div>
       ) : (
         <div className="relative min-h-40 flex-auto">
-          <ColumnChart chart={chart} asLines={asLines} />
+          <LazyColumnChart chart={chart} asLines={asLines} />
         </div>
       )}
       <Legend chart={chart} axis={!asBars} />

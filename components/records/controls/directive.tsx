@@ -9,7 +9,7 @@ import { useCommand } from "@/components/records/live/use-command";
 import { changesKind, useResource } from "@/components/records/live/use-resource";
 import { editAddress, useAddress } from "@/components/ui/address";
 import { Checkboxes, Choice } from "@/components/ui/choice";
-import { fieldsOf, TextArea, TextField } from "@/components/ui/field";
+import { fieldPropsOf, TextArea, TextField } from "@/components/ui/field";
 import { PillLink } from "@/components/ui/pill";
 import { Sheet } from "@/components/ui/sheet";
 import { ALL } from "@/lib/agents/names";
@@ -78,7 +78,7 @@ function DirectiveForm({ params }: { params: URLSearchParams }): ReactNode {
     body: "",
     dueAt: "",
   });
-  const field = fieldsOf(typed, setTyped);
+  const field = fieldPropsOf(typed, setTyped);
   const [due, setDue] = useState<(typeof DUE)[number][1]>(null);
   const [sentId, setSentId] = useState<string | null>(null);
   const [session, about] = [params.get("direct.session"), params.getAll("direct.about")];

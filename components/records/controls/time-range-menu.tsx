@@ -5,7 +5,7 @@ import { ALL_TIME, timeRangeEdits, useTimeRange } from "@/components/records/for
 import { dayAndTime, localInputOf } from "@/components/records/format/time-words";
 import { useLive, useSummary } from "@/components/records/live/provider";
 import { editAddress } from "@/components/ui/address";
-import { fieldsOf, Form, TextField } from "@/components/ui/field";
+import { fieldPropsOf, Form, TextField } from "@/components/ui/field";
 import { Flyout, FlyoutClose } from "@/components/ui/flyout";
 import { Pill } from "@/components/ui/pill";
 import { SegmentButton } from "@/components/ui/segment";
@@ -29,7 +29,7 @@ function RangeForm(): ReactNode {
     from: localInputOf(range.from),
     below: localInputOf(range.below),
   });
-  const field = fieldsOf(typed, setTyped);
+  const field = fieldPropsOf(typed, setTyped);
   const isBackwards = typed.from !== "" && typed.below !== "" && typed.below <= typed.from;
 
   function lookBack(spanMs: number): void {

@@ -1,4 +1,8 @@
-import { type RequestProblem, requestProblemOf, RETRY_MS } from "@/components/records/live/api";
+import {
+  type RequestProblem,
+  requestProblemOf,
+  REQUEST_RETRY_MS,
+} from "@/components/records/live/api";
 import type { Feed, FeedEvent } from "@/components/records/live/feed";
 import { passesFilters } from "@/lib/list/match";
 import { DEFAULT_LIMIT, type ListQuery, MAX_LIMIT, type Page } from "@/lib/list/query";
@@ -6,7 +10,7 @@ import type { Change } from "@/lib/live/events";
 import {
   fromPage,
   isInOrder,
-  revealed,
+  withWaitingShown,
   type Rows,
   withChanges,
   withNextPage,
@@ -57,7 +61,7 @@ export function followList({ query, feed, fetchPage, onChange }: FollowOptions):
   function show(next: Rows): void {
     let settled = pace === "held" ? next : withoutGone(next);
     if (pace === "flowing" && (settled.waiting.length > 0 || !isInOrder(settled, query))) {
-      settled = revealed(
+      settled = withWaitingShown(
         settled,
         query,
         settled.waiting.length > MOST_HIGHLIGHTED ? "loaded" : "arrived",
@@ -95,14 +99,14 @@ export function followList({ query, feed, fetchPage, onChange }: FollowOptions):
         inFlight = null;
         problem = requestProblemOf(error);
         onChange(rows, problem);
-        if (problem.isTransient) retry = setTimeout(() => request(paging, merge), RETRY_MS);
+        if (problem.isTransient) retry = setTimeout(() => request(paging, merge), REQUEST_RETRY_MS);
       },
     );
   }
 
   function load(limit: number): void {
     request({ limit }, (page, meanwhile) =>
-      revealed(withChanges(fromPage(page), meanwhile, query), query),
+      withWaitingShown(withChanges(fromPage(page), meanwhile, query), query),
     );
   }
 
@@ -140,7 +144,7 @@ export function followList({ query, feed, fetchPage, onChange }: FollowOptions):
       );
     },
     reveal: () => {
-      if (rows?.overflow === 0) show(revealed(rows, query));
+      if (rows?.overflow === 0) show(withWaitingShown(rows, query));
       else load(query.limit);
     },
     setPace: (next) => {

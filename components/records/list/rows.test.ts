@@ -7,14 +7,14 @@ import type { Flag } from "@/lib/model/kinds/flags";
 import {
   fromPage,
   MOST_WAITING,
-  revealed,
+  withWaitingShown,
   type Rows,
   withChanges,
   withNextPage,
   withoutGone,
   withProbe,
 } from "./rows";
-import { arrival, flag, page, update } from "./test-records";
+import { arrival, flagAt, page, update } from "./test-records";
 
 const open = parseListQuery("flags", new URLSearchParams("resolved=false"));
 const searched = parseListQuery("flags", new URLSearchParams("q=doubt"));
@@ -24,7 +24,7 @@ describe("an arrival", () => {
   test("that would move a row is counted, and waits", () => {
     const rows = withChanges(fromPage(page(1, [5, 3])), [arrival(2, 9), arrival(3, 4)], open);
     expect([shown(rows), rows.waiting.length, rows.total]).toEqual([[5, 3], 2, 4]);
-    expect(shown(revealed(rows, open))).toEqual([9, 5, 4, 3]);
+    expect(shown(withWaitingShown(rows, open))).toEqual([9, 5, 4, 3]);
   });
 
   test("that moves nothing shows at once", () => {
@@ -53,7 +53,7 @@ describe("an arrival", () => {
 
 describe("a shown row", () => {
   test("is updated in place, even when it now sorts elsewhere", () => {
-    const at = flag(99).at;
+    const at = flagAt(99).at;
     const rows = withChanges(fromPage(page(1, [5, 3])), [update(2, 3, { at })], open);
     expect([shown(rows), rows.shown[1]?.record.at, rows.total]).toEqual([[5, 3], at, 2]);
   });
@@ -76,7 +76,7 @@ test("under a search, only a probe says what arrived and what no longer matches"
   const guessed = withChanges(fromPage(page(1, [5, 3])), [arrival(2, 9)], searched);
   expect([guessed.waiting, guessed.total]).toEqual([[], 2]);
   const rows = withProbe(guessed, page(2, [9, 5]), searched);
-  expect([rows.waiting.length, shown(revealed(rows, searched))]).toEqual([1, [9, 5]]);
+  expect([rows.waiting.length, shown(withWaitingShown(rows, searched))]).toEqual([1, [9, 5]]);
 });
 
 test("after any changes, a list holds what a fresh read would", () => {
@@ -90,17 +90,17 @@ test("after any changes, a list holds what a fresh read would", () => {
       const truth = new Map<number, Flag | null>();
       let rows = fromPage(page(0, []));
       edits.forEach(({ id, to, reveal }, index) => {
-        const after = to && flag(to.minute, { id: String(id), resolved: to.resolved });
+        const after = to && flagAt(to.minute, { id: String(id), resolved: to.resolved });
         const change: Change = { seq: index + 1, before: truth.get(id) ?? null, after };
         truth.set(id, after);
         rows = withChanges(rows, [change], open);
-        if (reveal) rows = revealed(rows, open);
+        if (reveal) rows = withWaitingShown(rows, open);
       });
       const fresh = [...truth.values()]
         .filter((record) => record !== null)
         .filter((record) => passesFilters(record, open))
         .sort(compareBy(open.sort));
-      expect(revealed(rows, open).shown.map(({ record }) => record)).toEqual(fresh);
+      expect(withWaitingShown(rows, open).shown.map(({ record }) => record)).toEqual(fresh);
       expect(rows.total).toBe(fresh.length);
     }),
   );

@@ -170,7 +170,11 @@ export function isInOrder({ shown }: Rows, query: ListQuery): boolean {
 }
 
 /** Shows the waiting rows, drops the gone ones, and sorts them all. */
-export function revealed(rows: Rows, query: ListQuery, state: ListRow["state"] = "arrived"): Rows {
+export function withWaitingShown(
+  rows: Rows,
+  query: ListQuery,
+  state: ListRow["state"] = "arrived",
+): Rows {
   const order = compareBy(query.sort);
   const arrivals = rows.waiting.map((record) => rowOf(record, state));
   const shown = [...withoutGone(rows).shown, ...arrivals].sort((a, b) => order(a.record, b.record));

@@ -3,7 +3,7 @@ import type { Change } from "@/lib/live/events";
 import type { Flag } from "@/lib/model/kinds/flags";
 
 /** An open flag raised in the given minute, which also names it. */
-export function flag(minute: number, fields: Partial<Flag> = {}): Flag {
+export function flagAt(minute: number, fields: Partial<Flag> = {}): Flag {
   return {
     kind: "flags",
     id: String(minute),
@@ -27,7 +27,7 @@ export function flag(minute: number, fields: Partial<Flag> = {}): Flag {
 
 export function page(seq: number, minutes: number[], total = minutes.length): Page {
   return {
-    items: minutes.map((minute) => flag(minute)),
+    items: minutes.map((minute) => flagAt(minute)),
     total,
     totalIsExact: true,
     nextCursor: total > minutes.length ? "more" : null,
@@ -36,9 +36,9 @@ export function page(seq: number, minutes: number[], total = minutes.length): Pa
 }
 
 export function arrival(seq: number, minute: number): Change {
-  return { seq, before: null, after: flag(minute) };
+  return { seq, before: null, after: flagAt(minute) };
 }
 
 export function update(seq: number, minute: number, fields: Partial<Flag>): Change {
-  return { seq, before: flag(minute), after: flag(minute, fields) };
+  return { seq, before: flagAt(minute), after: flagAt(minute, fields) };
 }

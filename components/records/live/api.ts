@@ -95,7 +95,7 @@ export interface RequestProblem {
   isTransient: boolean;
 }
 
-export const RETRY_MS = 3000;
+export const REQUEST_RETRY_MS = 3000;
 
 export function requestProblemOf(error: unknown): RequestProblem {
   if (!isRefusal(error)) return { message: "The server cannot be reached.", isTransient: true };

@@ -1,5 +1,5 @@
 import { QueryClient } from "@tanstack/react-query";
-import { requestProblemOf, RETRY_MS } from "./api";
+import { requestProblemOf, REQUEST_RETRY_MS } from "./api";
 
 export function createQueryClient(): QueryClient {
   return new QueryClient({
@@ -8,7 +8,7 @@ export function createQueryClient(): QueryClient {
         // The server may be on this machine, so being offline says nothing about reaching it.
         networkMode: "always",
         retry: (_, error) => requestProblemOf(error).isTransient,
-        retryDelay: RETRY_MS,
+        retryDelay: REQUEST_RETRY_MS,
         // The event stream says when an answer is outdated. Nothing listens once its panel is gone,
         // so an unused answer is not cached.
         refetchOnWindowFocus: false,

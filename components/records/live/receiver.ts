@@ -1,7 +1,7 @@
 import { patchBetween, patched } from "@/lib/data/patch";
 import { type LiveEvent, parsePosition, type Snapshot } from "@/lib/live/events";
 import type { Summary } from "@/lib/live/summary";
-import { RETRY_MS } from "./api";
+import { REQUEST_RETRY_MS } from "./api";
 import type { FeedEvent } from "./feed";
 import { advance } from "./position";
 
@@ -65,7 +65,7 @@ export function createReceiver(options: ReceiverOptions): Receiver {
         setTimeout(() => {
           unapplied = null;
           catchUp();
-        }, RETRY_MS);
+        }, REQUEST_RETRY_MS);
       },
     );
   }

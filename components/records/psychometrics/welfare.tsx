@@ -11,19 +11,19 @@ import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
 import { readStored, store, useStored } from "@/components/ui/storage";
-import { afterActivity, type TimeRange, welfareNote } from "@/lib/psychometrics/welfare";
+import { afterActivity, type WorkPeriod, welfareNote } from "@/lib/psychometrics/welfare";
 import { MINUTE } from "@/lib/time/moment";
 
 /** The storage key. Nothing is stored under it while welfare notes are off. */
 const KEY = "compositor.welfare";
 
-function rangeIn(text: string | null | undefined): TimeRange | null {
+function rangeIn(text: string | null | undefined): WorkPeriod | null {
   const [began, lastActive] =
     z.tuple([z.coerce.number(), z.coerce.number()]).safeParse(text?.split(" ")).data ?? [];
   return began === undefined || lastActive === undefined ? null : { began, lastActive };
 }
 
-function save({ began, lastActive }: TimeRange): void {
+function save({ began, lastActive }: WorkPeriod): void {
   store(KEY, `${began} ${lastActive}`);
 }
 

@@ -7,7 +7,7 @@ import { agentNamed } from "@/components/records/format/agent-named";
 import { useSummary } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
 import { Choice } from "@/components/ui/choice";
-import { fieldsOf, TextField } from "@/components/ui/field";
+import { fieldPropsOf, TextField } from "@/components/ui/field";
 import { Panel } from "@/components/ui/panel";
 import { RequestType } from "@/lib/model/kinds/approvals";
 import { ruleTitleOf } from "@/lib/model/kinds/rules";
@@ -78,7 +78,7 @@ export function RuleEditor(): ReactNode {
   // Leaving the page keeps the draft, and clears the "Added" message.
   useEffect(() => () => edit({}), []);
   const { tool, pattern, dailyUsd, session, words } = typed;
-  const field = fieldsOf(typed, (to) => edit({ typed: to }));
+  const field = fieldPropsOf(typed, (to) => edit({ typed: to }));
   const named = agentNamed(agents, typed.agent);
   const agent = named?.id ?? typed.agent.trim();
   // A rule on requests always expires.

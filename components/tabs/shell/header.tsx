@@ -5,13 +5,13 @@ import { useAddress } from "@/components/ui/address";
 import { useDisplay } from "@/components/ui/display/document";
 import { Pill, PillLink } from "@/components/ui/pill";
 import { MeshFigures } from "./mesh-figures";
-import type { Part, Tab } from "./tabs";
+import type { ViewPart, Tab } from "./tabs";
 import type { Dialog } from "./use-keys";
 import { WallClock } from "./wall-clock";
 
 interface HeaderProps {
   tab: Tab;
-  part: Part;
+  part: ViewPart;
   onOpen: (dialog: Dialog) => void;
 }
 

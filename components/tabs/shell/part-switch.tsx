@@ -3,9 +3,9 @@ import { useTotal } from "@/components/records/list/use-list";
 import { useSummary } from "@/components/records/live/provider";
 import { SegmentLink } from "@/components/ui/segment";
 import { formatNumber } from "@/lib/text/words";
-import { listedParts, type Part, type Place } from "./tabs";
+import { listedParts, type ViewPart, type Place } from "./tabs";
 
-function Total({ of: [kind, query] }: { of: NonNullable<Part["counts"]> }): ReactNode {
+function Total({ of: [kind, query] }: { of: NonNullable<ViewPart["counts"]> }): ReactNode {
   const total = useTotal(kind, query);
   return (
     <span className="min-w-2 font-light">{total === undefined ? null : formatNumber(total)}</span>

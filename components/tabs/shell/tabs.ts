@@ -3,7 +3,7 @@ import type { Summary } from "@/lib/live/summary";
 import type { Kind } from "@/lib/model/record";
 
 /** One page of a view. A view with several parts shows them as a row of switches. */
-export interface Part {
+export interface ViewPart {
   label: string;
   href: string;
   /** The part is listed only once the mesh has records of this kind. */
@@ -17,7 +17,7 @@ export interface Part {
 /** One entry of a tab's bar. It groups related pages, and opens on the first that is listed. */
 export interface TabView {
   label: string;
-  parts: [Part, ...Part[]];
+  parts: [ViewPart, ...ViewPart[]];
 }
 
 export interface Tab {
@@ -27,7 +27,7 @@ export interface Tab {
   views: [TabView, ...TabView[]];
 }
 
-function viewOf(part: Part): TabView {
+function viewOf(part: ViewPart): TabView {
   return { label: part.label, parts: [part] };
 }
 
@@ -189,7 +189,7 @@ export const SETTINGS: Tab = {
 export interface Place {
   tab: Tab;
   view: TabView;
-  part: Part;
+  part: ViewPart;
 }
 
 /** Search is in the header, and in no bar. */
@@ -211,8 +211,8 @@ export function placeOf(path: string): Place {
 export function listedParts(
   { views }: Pick<Tab, "views">,
   counts: Summary["counts"],
-  current?: Part,
-): Part[] {
+  current?: ViewPart,
+): ViewPart[] {
   return views
     .flatMap(({ parts }) => parts)
     .filter((part) => part === current || !part.needs || Boolean(counts[part.needs]));

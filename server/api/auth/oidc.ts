@@ -8,8 +8,12 @@ import type { Identity } from "./role-mapping";
 const TIMEOUT_SECONDS = 10;
 
 /** The secrets of one sign-in, which the browser keeps until it comes back from the provider. */
-export const Attempt = z.object({ verifier: z.string(), state: z.string(), nonce: z.string() });
-export type Attempt = z.infer<typeof Attempt>;
+export const SignInSecrets = z.object({
+  verifier: z.string(),
+  state: z.string(),
+  nonce: z.string(),
+});
+export type SignInSecrets = z.infer<typeof SignInSecrets>;
 
 const Claims = z.object({
   sub: z.string(),
@@ -46,7 +50,11 @@ function signInErrorOf(error: unknown): SignInError {
 }
 
 /** Fetches the provider's settings at each sign-in, so that Compositor can start while it is down. */
-function discover({ issuer, clientId, clientSecret }: OidcSettings): Promise<client.Configuration> {
+function discoverProvider({
+  issuer,
+  clientId,
+  clientSecret,
+}: OidcSettings): Promise<client.Configuration> {
   const url = new URL(issuer);
   const proof = clientSecret === null ? client.None() : client.ClientSecretBasic(clientSecret);
   return client.discovery(url, clientId, undefined, proof, {
@@ -61,8 +69,8 @@ function discover({ issuer, clientId, clientSecret }: OidcSettings): Promise<cli
 export async function beginSignIn(
   settings: OidcSettings,
   callback: string,
-): Promise<{ url: URL; attempt: Attempt }> {
-  const provider = await discover(settings).catch((error: unknown) => {
+): Promise<{ url: URL; attempt: SignInSecrets }> {
+  const provider = await discoverProvider(settings).catch((error: unknown) => {
     throw signInErrorOf(error);
   });
   const attempt = {
@@ -86,10 +94,10 @@ export async function beginSignIn(
 export async function finishSignIn(
   settings: OidcSettings,
   callback: URL,
-  attempt: Attempt,
+  attempt: SignInSecrets,
 ): Promise<Identity & { name: string }> {
   try {
-    const provider = await discover(settings);
+    const provider = await discoverProvider(settings);
     const tokens = await client.authorizationCodeGrant(provider, callback, {
       pkceCodeVerifier: attempt.verifier,
       expectedState: attempt.state,

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { OIDC_PATH } from "@/lib/api/access";
 import { HOUR } from "@/lib/time/moment";
 import type { HeaderOf, OidcSettings } from "@/server/api/auth/authenticator";
-import { Attempt, beginSignIn, finishSignIn, SignInError } from "@/server/api/auth/oidc";
+import { SignInSecrets, beginSignIn, finishSignIn, SignInError } from "@/server/api/auth/oidc";
 import { roleOf } from "@/server/api/auth/role-mapping";
 import type { Services } from "@/server/api/services";
 import { OIDC_CALLBACK_PATH, SIGN_IN_PATH } from "./sign-in-link";
@@ -14,7 +14,7 @@ const ATTEMPT_SECONDS = 15 * 60;
 /** A cookie holds 4 KB, so a longer address is not returned to. */
 const LONGEST_NEXT = 1000;
 
-const Pending = Attempt.extend({ next: z.string() });
+const Pending = SignInSecrets.extend({ next: z.string() });
 
 function pendingIn(cookies: string): z.infer<typeof Pending> | undefined {
   const fields = new URLSearchParams(parse(cookies)[COOKIE]);

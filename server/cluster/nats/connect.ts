@@ -51,7 +51,7 @@ function read(file: string): Buffer {
   }
 }
 
-function authenticatorOf(file: string): Authenticator {
+function loginOf(file: string): Authenticator {
   const text = `${decode(read(file)).replaceAll("\r", "")}\n`;
   if (text.includes("USER JWT")) return credsAuthenticator(Buffer.from(text));
   const seed = /\bSU[A-Z2-7]{56}\b/.exec(text)?.[0];
@@ -71,7 +71,7 @@ function optionsOf({ servers, creds, ca, cert, key }: NatsSettings): NodeConnect
   return {
     servers: urls.map(({ host }) => host),
     ...(user && (pass ? { user, pass } : { token: user })),
-    ...(creds !== undefined && { authenticator: authenticatorOf(creds) }),
+    ...(creds !== undefined && { authenticator: loginOf(creds) }),
     ...(secure && { tls: Object.fromEntries(tls) }),
     // Only the addresses that the operator gave are ever contacted.
     ignoreClusterUpdates: true,

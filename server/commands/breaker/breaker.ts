@@ -8,7 +8,7 @@ import type { BreakerBody, BreakerState } from "@/lib/api/commands";
 import { isRefusal, Refusal } from "@/lib/errors/refusal";
 import { covers, type Pause } from "@/lib/model/kinds/pauses";
 import { MINUTE, momentAfter } from "@/lib/time/moment";
-import { agentNamed } from "@/server/commands/addressees";
+import { lookUpAgent } from "@/server/commands/addressees";
 import type { CommandContext } from "@/server/commands/context";
 import { isPauseOrResume } from "@/server/commands/delivery/lanes";
 import { select } from "@/server/index/select";
@@ -82,7 +82,7 @@ export function openBreaker(
   /** An agent's id, from any of its names. If the index is damaged, the name is used as given. */
   function currentName(agent: string | null): string | null {
     try {
-      return agent && (agentNamed(reader, agent)?.id ?? agent);
+      return agent && (lookUpAgent(reader, agent)?.id ?? agent);
     } catch (error) {
       if (isRefusal(error)) return agent;
       throw error;
@@ -127,7 +127,7 @@ export function openBreaker(
     await deliveryQueue.dispatch(({ delivery }) => isSleepDelivery(delivery));
     const isOnlyAsleep = agent !== null && !isPaused(agent, context.pauses());
     const wakes =
-      isOnlyAsleep && agentNamed(reader, agent)?.asleep
+      isOnlyAsleep && lookUpAgent(reader, agent)?.asleep
         ? sleepDeliveries(context, agent).map(wakeDeliveryOf)
         : wakesFor(agent, (pause) => pause.agent === agent);
     const deliveries = [...pauseFileDeliveries(context, agent, null), ...wakes];

@@ -31,7 +31,7 @@ export function prepareWrite(db: Sqlite, write: DatabaseWrite): Step {
     case "message":
       return insertMessage(db, write);
     case "budget":
-      return changeBudget(db, write);
+      return updateBudget(db, write);
     case "sleep":
       return setSleepMode(db, write);
     case "triage":
@@ -59,7 +59,7 @@ function asShown(text: unknown): string {
   return cutTo(maskSecrets(String(text).trim()), LONGEST.prose);
 }
 
-function columnsOf(db: Sqlite, table: string): unknown[] {
+function columnNamesIn(db: Sqlite, table: string): unknown[] {
   return db.prepare("SELECT lower(name) FROM pragma_table_info(?)").pluck().all(table);
 }
 
@@ -133,7 +133,7 @@ function prepareTriage(db: Sqlite, { kind, changes }: Write<"triage">): Step {
 
 /** Returns the values whose columns the table has, since agents' schemas differ. */
 function inColumnsOf<T>(db: Sqlite, table: string, values: Record<string, T>): [string, T][] {
-  const columns = columnsOf(db, table);
+  const columns = columnNamesIn(db, table);
   if (columns.length === 0) throw new Error(noTable(table));
   return Object.entries(values).filter(([name]) => columns.includes(name));
 }
@@ -201,7 +201,7 @@ function budgetRowOf(db: Sqlite, table: string, names: string): string | null {
 /** Leaves `updated_at` unchanged, since a later time would be read as the end of a halt. */
 function setSleepMode(db: Sqlite, { agentNames, asleep }: Write<"sleep">): Step {
   const [table, names] = ["autonomy_budget", JSON.stringify(agentNames)];
-  const row = columnsOf(db, table).includes("sleep_mode") && budgetRowOf(db, table, names);
+  const row = columnNamesIn(db, table).includes("sleep_mode") && budgetRowOf(db, table, names);
   if (!row) return () => "found no sleep_mode to set";
   const value = Number(asleep);
   const where = `${row} AND coalesce(sleep_mode, 0) != ${value}`;
@@ -212,13 +212,13 @@ function setSleepMode(db: Sqlite, { agentNames, asleep }: Write<"sleep">): Step 
   };
 }
 
-function changeBudget(db: Sqlite, write: Write<"budget">): Step {
+function updateBudget(db: Sqlite, write: Write<"budget">): Step {
   const { table, change, at } = write;
   const names = JSON.stringify(write.agentNames);
   const row = budgetRowOf(db, table, names);
   if (row === null) throw new Error(`its table ${table} has no row for this agent`);
   // A reset that is repeated after a crash must not erase what the agent spent in between.
-  const audited = columnsOf(db, table).includes("last_audit");
+  const audited = columnNamesIn(db, table).includes("last_audit");
   const once = change.action === "reset" && audited ? "last_audit IS NOT :at" : "1";
   const set = { ...BUDGET_CHANGES[write.form][change.action], updated_at: ":at" };
   const update = prepareUpdate(db, table, set, `${row} AND ${once}`);

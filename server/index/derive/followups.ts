@@ -65,7 +65,7 @@ function replyTo(
 }
 
 /** Returns the status of a message with no reply. `deliveries` are those to the agent's folders. */
-function progressOf(
+function unansweredStatusOf(
   agent: string,
   deliveries: SentMessage["deliveries"],
   message?: Message,
@@ -124,7 +124,7 @@ export function deriveFollowUps({ sql, aliases, replace }: Derivation, groupKey:
     );
     const { status, note }: Progress = reply
       ? { status: "answered", note: null }
-      : progressOf(agent, own, message);
+      : unansweredStatusOf(agent, own, message);
     const closure = factsOfType("closure", facts).find(({ fact }) => named(fact.agent) === agent);
     const ends = ["answered", ...(directive ? [] : ["dropped"])];
     if (!directive && conditions.length === 0) ends.push("taken");

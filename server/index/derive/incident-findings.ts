@@ -4,7 +4,7 @@ import {
   brokenInvariants,
   costJumps,
   failedRunBursts,
-  type Finding,
+  type IncidentFinding,
   growingBacklogs,
   haltLoops,
   type RunEvent,
@@ -25,7 +25,7 @@ const MOST_READ = 20_000;
 const LATEST = `ORDER BY _n DESC LIMIT ${MOST_READ}`;
 const TIMED = "+at NOT NULL AND NOT +dateOnly";
 
-export type AgentFinding = Finding & { agent: string };
+export type AgentFinding = IncidentFinding & { agent: string };
 
 export interface Detector {
   /** The detector runs again when a record of one of these kinds has changed. */
@@ -37,7 +37,7 @@ export interface Detector {
 
 function forEachAgent<Event extends { agent: string; at: number }>(
   events: Event[],
-  detect: (agent: string, own: Event[]) => Finding[],
+  detect: (agent: string, own: Event[]) => IncidentFinding[],
 ): AgentFinding[] {
   const ordered = events.filter(({ agent }) => isAgentName(agent)).sort((a, b) => a.at - b.at);
   return [...groupBy(ordered, ({ agent }) => agent)].flatMap(([agent, own]) =>

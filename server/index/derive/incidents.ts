@@ -36,7 +36,7 @@ function versionOf(sql: Sql, { reads, everyMs = Infinity }: Detector, now: numbe
   return [changes, Math.floor(now / everyMs)].join();
 }
 
-function findingsIn(sql: Sql, now: number): AgentFinding[] {
+function runDetectors(sql: Sql, now: number): AgentFinding[] {
   const { results } = memoryOf(sql);
   return DETECTORS.flatMap((detector) => {
     const known = results.get(detector);
@@ -117,7 +117,7 @@ function detectedIncidents(sql: Sql, findings: AgentFinding[], now: number): Spa
 export function deriveIncidents({ sql, aliases, replace, filled }: Derivation, now: number): void {
   if (!filled) return;
   const memory = memoryOf(sql);
-  const findings = findingsIn(sql, now);
+  const findings = runDetectors(sql, now);
   const notes: IncidentNote[] = factsOfType("incident-note", factsAt(sql, INCIDENTS))
     .sort((a, b) => a.fact.seq - b.fact.seq)
     .map(({ fact }) => fact.note);

@@ -39,7 +39,7 @@ export function idsOf(derivation: Derivation, copies: [Copy, ...Copy[]], place: 
     ...(file ? [file.fact.file] : []),
     ...rows.map(({ fact }) => fact.envelope),
   ]);
-  const [shown = "", ...names] = copies.flatMap((copy) => namesOf(derivation, copy, copies));
+  const [shown = "", ...names] = copies.flatMap((copy) => namesOfCopy(derivation, copy, copies));
   const keys = envelopes.flatMap((each) => [
     copyContentKeyOf(each, aliases),
     copyContentKeyOf(each, NO_ALIASES),
@@ -58,7 +58,7 @@ export function idsOf(derivation: Derivation, copies: [Copy, ...Copy[]], place: 
  * has a subject. The message that holds the first such copy gets the name as its id, and the others
  * get a variant of it.
  */
-function namesOf({ sql }: Derivation, { name, location }: Copy, copies: Copy[]): string[] {
+function namesOfCopy({ sql }: Derivation, { name, location }: Copy, copies: Copy[]): string[] {
   const namesakes = sql.all<{ location: string; owner: string }>(
     "SELECT location, owner FROM copies WHERE name = ? ORDER BY owner, location",
     name,

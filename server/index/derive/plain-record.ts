@@ -25,11 +25,11 @@ export function derivePlainRecord(derivation: Derivation, groupKey: string): voi
 export function plainRecordsAt({ sql, aliases }: Derivation, groupKey: string): StoredRecord[] {
   const [, kind = "", idUnderAliases = ""] = groupKey.split(":");
   const candidates = factsOfType("record", factsAt(sql, groupKey));
-  if (kind !== "decisions") return entryOf(candidates, idUnderAliases, aliases);
+  if (kind !== "decisions") return mergeDrafts(candidates, idUnderAliases, aliases);
   const holderOf = ({ fact }: Candidate): string | null =>
     fact.draft.agent && canonicalName(fact.draft.agent, aliases);
   const held = groupsOf(candidates, (each) => holderOf(each) ?? "").flatMap((own) =>
-    entryOf(own, idOf(kind, holderOf(own[0]), own[0].fact.key), aliases),
+    mergeDrafts(own, idOf(kind, holderOf(own[0]), own[0].fact.key), aliases),
   );
   return mergeDecisions(held);
 }
@@ -39,7 +39,7 @@ export function plainRecordsAt({ sql, aliases }: Derivation, groupKey: string): 
  * own folder wins, then the one with the lowest rank, then the latest. `idUnderAliases` is made
  * from the agent's canonical name, and also opens the record.
  */
-export function entryOf(
+export function mergeDrafts(
   drafts: Candidate[],
   idUnderAliases: string,
   aliases: Aliases,

@@ -7,7 +7,7 @@ import { idOf } from "@/server/index/id";
 import type { Sql } from "@/server/platform/sql";
 import type { Copy } from "./copies";
 import { type Derivation, distinct } from "./derivation";
-import { entryOf } from "./plain-record";
+import { mergeDrafts } from "./plain-record";
 
 /** A claim row whose message's row was deleted, and the id that it has while it is unattributed. */
 export interface StrayClaim {
@@ -34,7 +34,7 @@ export function deriveStrayClaims(
   replace(
     "claims",
     groupKey,
-    alone.flatMap((same) => entryOf(same, idOf("claims", null, same[0].fact.key), aliases)),
+    alone.flatMap((same) => mergeDrafts(same, idOf("claims", null, same[0].fact.key), aliases)),
   );
   return locations;
 }

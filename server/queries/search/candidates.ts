@@ -10,7 +10,7 @@ import { stored } from "@/server/platform/sql";
 import { expressionFor } from "@/server/queries/expression";
 import { allOf, type Clause, testsOf } from "@/server/queries/filter";
 import { pageOf } from "@/server/queries/page";
-import { planOf } from "@/server/queries/plan";
+import { queryPlanOf } from "@/server/queries/plan";
 import type { Reader } from "@/server/queries/reader";
 
 /** How many matches of one kind are ranked. The kind's own list has the rest. */
@@ -56,7 +56,7 @@ export function namedBy(reader: Reader, kind: Kind, query: ListQuery): SearchMat
 }
 
 function newestOf(reader: Reader, kind: Kind, query: ListQuery, total: number): SearchMatch[] {
-  const plan = planOf(reader, kind, query);
+  const plan = queryPlanOf(reader, kind, query);
   const chosen = (numbers: number[]): SearchMatch[] =>
     selectWithBodies(
       reader,

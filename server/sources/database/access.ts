@@ -55,7 +55,7 @@ export function databaseStateOf(path: string): DatabaseState {
   return { text: `${main.text} ${log?.text ?? ""}`, main, log };
 }
 
-export interface Access {
+export interface DatabaseAccess {
   /**
    * Runs a query on a consistent state of the database. The query may run several times, and is
    * told how many tries have failed, so that it can read fewer rows.
@@ -80,7 +80,7 @@ export function accessTo(
   scratchDir: string,
   copyLimit = COPY_LIMIT_BYTES,
   copyFirst = false,
-): Access {
+): DatabaseAccess {
   let copy: { folder: string; db?: Sqlite } | null = null;
   /** The identity of a log that did not go away, so that later reads need not wait for it. */
   let stayingLog: string | null = null;
@@ -96,7 +96,7 @@ export function accessTo(
   function immutable(file: string, state: DatabaseState): Sqlite {
     if (kept?.state === state.text) return kept.db;
     closeImmutable();
-    kept = { state: state.text, db: connect(file, "immutable=1") };
+    kept = { state: state.text, db: openReadOnly(file, "immutable=1") };
     process.nextTick(closeImmutable);
     return kept.db;
   }
@@ -198,12 +198,12 @@ function restAfter(began: number, mostMs: number): number {
   return Math.min(REST.times * (performance.now() - began), mostMs);
 }
 
-function connect(file: string, parameters: string): Sqlite {
+function openReadOnly(file: string, parameters: string): Sqlite {
   return openSqlite(`${pathToFileURL(file).href}?${parameters}`, { readonly: true, timeout: 0 });
 }
 
 function shared<T>(file: string, query: (db: Sqlite) => T): T {
-  const db = connect(file, "readonly_shm=1");
+  const db = openReadOnly(file, "readonly_shm=1");
   try {
     return query(db);
   } finally {

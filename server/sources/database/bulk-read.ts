@@ -5,12 +5,12 @@ import { sumOf } from "@/lib/statistics/rate";
 import type { BulkMessage, Part, SourceContext } from "@/server/sources/batch";
 import { upsertBatch } from "@/server/sources/diff";
 import { SESSIONS } from "@/server/sources/files/read-file";
-import type { Access } from "./access";
+import type { DatabaseAccess } from "./access";
 import { extentOf } from "./blocks";
 import { readSlice, transportTablesAmong, type UnreadRows } from "./bulk-slice";
 import type { TableFollower } from "./follow-table";
 import type { Table } from "./layout";
-import { factOf, rowLimitAfter, type RawRow } from "./rows";
+import { factFromRow, rowLimitAfter, type RawRow } from "./rows";
 
 /** A database with fewer messages than this is read row by row, which is fast enough. */
 export const FEWEST_IN_BULK = 50;
@@ -36,7 +36,7 @@ export interface BulkRead {
 export async function beginBulkRead(
   whole: Part,
   all: Table[],
-  access: Access,
+  access: DatabaseAccess,
   { factStore, emit, load, timezone }: SourceContext,
 ): Promise<BulkRead | null> {
   const partOf = ({ name }: Table): Part => ({ ...whole, table: name });
@@ -61,7 +61,7 @@ export async function beginBulkRead(
   async function sendAsFacts(table: Table, rowids: number[]): Promise<boolean> {
     const [part, query] = [partOf(table), `${table.select} WHERE t.rowid IN (${rowids.join()})`];
     const rows = await access.read((db) => db.prepare<[], RawRow>(query).all());
-    const facts = rows.map((row) => factOf(row, table, part, timezone));
+    const facts = rows.map((row) => factFromRow(row, table, part, timezone));
     const newKeys = new Set(
       facts.map(({ key }) => key).filter((key) => !factStore.factOf(part, key)),
     );

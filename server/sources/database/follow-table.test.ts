@@ -6,7 +6,7 @@ import { sqlOn } from "@/server/platform/sql";
 import { openSqlite } from "@/server/platform/sqlite";
 import { BLOCK_ROWS, blocksIn } from "./blocks";
 import { followTable, SLICE_ROWS } from "./follow-table";
-import { describe } from "./layout";
+import { readLayout } from "./layout";
 
 const ROWS = 6 * BLOCK_ROWS;
 const index = sqlOn(openSqlite(":memory:").exec(SCHEMA));
@@ -57,7 +57,7 @@ async function follow(db, tries = 0) {
   const start = (held) => followTable(part, access, { factStore, timezone: "UTC", emit }, held);
   let follower = start(null);
   const refresh = () =>
-    follower.refresh(describe(db).tables[0], false).then(follower.refreshOpenRows);
+    follower.refresh(readLayout(db).tables[0], false).then(follower.refreshOpenRows);
   async function catchUp() {
     await refresh();
     while (follower.owesSweep()) await follower.sweep();
@@ -69,7 +69,7 @@ async function follow(db, tries = 0) {
     catchUp,
     isBehind: () => follower.isBehind(),
     readOnce: () => follower.readOnce(),
-    restart: () => (follower = start(blocksIn(follower.saved().stamp, describe(db).tables[0]))),
+    restart: () => (follower = start(blocksIn(follower.saved().stamp, readLayout(db).tables[0]))),
     step: () => follower.owesSweep() && follower.sweep(),
     facts: () =>
       Object.fromEntries(

@@ -2,7 +2,7 @@ import type { Progress } from "@/lib/model/kinds/sources";
 import { sumOf } from "@/lib/statistics/rate";
 import type { ChangeBatch, Fact, Part, SourceContext } from "@/server/sources/batch";
 import { upsertBatch, repeatedKeyNumberer, replaceBatch } from "@/server/sources/diff";
-import type { Access } from "./access";
+import type { DatabaseAccess } from "./access";
 import {
   BLOCK_ROWS,
   blocksAsText,
@@ -22,7 +22,7 @@ import {
 import { beginFullScan, type FullScan } from "./full-scan";
 import { keyTally } from "./key-tally";
 import type { Table } from "./layout";
-import { factOf, rowLimitAfter, type RawRow } from "./rows";
+import { factFromRow, rowLimitAfter, type RawRow } from "./rows";
 
 /** The most rows that one step reads, and how many blocks one step compares. */
 export const SLICE_ROWS = 1000;
@@ -69,7 +69,7 @@ export interface TableFollower {
  */
 export function followTable(
   part: Part,
-  access: Access,
+  access: DatabaseAccess,
   context: SourceContext,
   /** The blocks whose rows the fact store already holds, or null to begin with a full scan. */
   startingBlocks: KnownBlock[] | null,
@@ -97,7 +97,7 @@ export function followTable(
     owesFullScan || fullScan !== null || owesComparing || comparing !== null || isBehind();
 
   const factsOf = (described: Table, rows: RawRow[]): Fact[] =>
-    rows.map((row) => factOf(row, described, part, timezone));
+    rows.map((row) => factFromRow(row, described, part, timezone));
 
   function send(facts: Fact[]): void {
     if (owesFullScan || fullScan) for (const { key } of facts) readMeanwhile.count(key);

@@ -3,11 +3,11 @@ import { sumOf } from "@/lib/statistics/rate";
 import type { ChangeBatch, Part, SourceContext } from "@/server/sources/batch";
 import { problemBatch, replaceBatch, removeBatch } from "@/server/sources/diff";
 import { skippedFact } from "@/server/sources/notices";
-import type { Access } from "./access";
+import type { DatabaseAccess } from "./access";
 import { blocksIn, type KnownBlock } from "./blocks";
 import { beginBulkRead, type BulkRead } from "./bulk-read";
 import { followTable, type TableFollower } from "./follow-table";
-import { describe, type Layout, type Table } from "./layout";
+import { readLayout, type Layout, type Table } from "./layout";
 
 export interface TablesFollower extends Pick<
   TableFollower,
@@ -22,7 +22,11 @@ export interface TablesFollower extends Pick<
 }
 
 /** Follows every table of a database, as tables come, go and change their columns. */
-export function followTables(whole: Part, access: Access, context: SourceContext): TablesFollower {
+export function followTables(
+  whole: Part,
+  access: DatabaseAccess,
+  context: SourceContext,
+): TablesFollower {
   const { factStore, emit } = context;
   const followers = new Map<string, TableFollower>();
   /** Undefined before the first refresh, and null when no bulk read is under way. */
@@ -65,7 +69,7 @@ export function followTables(whole: Part, access: Access, context: SourceContext
 
   return {
     async refresh() {
-      const layout = await access.read((db) => describe(db, context.shares));
+      const layout = await access.read((db) => readLayout(db, context.shares));
       const { tables, unknownTables } = layout;
       if (tables.length + unknownTables.length === 0) throw new Error("it has no tables");
 

@@ -47,7 +47,7 @@ export interface Layout {
  * Looks at which tables and columns there are, since the version number does not tell. No row looks
  * anything up in a table whose tier is above `shares`.
  */
-export function describe(db: Sqlite, shares: Tier = "private"): Layout {
+export function readLayout(db: Sqlite, shares: Tier = "private"): Layout {
   const found = db
     .prepare<[], { name: string; sql: string }>(
       "SELECT lower(name) name, sql FROM sqlite_schema WHERE type = 'table' ORDER BY name",

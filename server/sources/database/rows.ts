@@ -12,7 +12,7 @@ export function rowLimitAfter(rows: number, tries: number): number {
   return Math.max(Math.min(rows, 16), rows >> Math.min(tries, 10));
 }
 
-export function factOf(raw: RawRow, table: Table, part: Part, timezone: string): Fact {
+export function factFromRow(raw: RawRow, table: Table, part: Part, timezone: string): Fact {
   const fields = fieldsOf(raw, timezone);
   const listed = fields.text("_facets");
   const facets = listed === null ? [] : [...new Set(listed.split("\n"))].sort();

@@ -67,7 +67,7 @@ const SORTS: Record<string, string> = {
   boolean: "true or false",
 };
 
-function inWords(issue: z.core.$ZodIssue): string {
+function faultInWords(issue: z.core.$ZodIssue): string {
   if (issue.code === "too_small") return "is empty";
   if (issue.code !== "invalid_type") return "is not an absolute address";
   return issue.input === undefined
@@ -83,7 +83,7 @@ function shapeFaults(schema: z.ZodObject, fields: Fields): string[] {
   const places = new Map<string, number[]>();
   for (const issue of schema.safeParse(card, { reportInput: true }).error?.issues ?? []) {
     const path = issue.path.map((step) => (typeof step === "number" ? "[]" : `.${String(step)}`));
-    const fault = `${path.join("").slice(1)} ${inWords(issue)}`;
+    const fault = `${path.join("").slice(1)} ${faultInWords(issue)}`;
     const place = issue.path.find((step) => typeof step === "number");
     places.set(fault, [...(places.get(fault) ?? []), ...(place === undefined ? [] : [place + 1])]);
   }

@@ -10,7 +10,7 @@ export interface PeerCall {
   signal?: AbortSignal;
 }
 
-function inWords(error: unknown): Error {
+function requestErrorOf(error: unknown): Error {
   const timedOut = error instanceof Error && error.name === "TimeoutError";
   const cause = innerCauseOf(error);
   return new Error(timedOut ? `it took over ${TIMEOUT_MS / 1000} s to answer` : cause);
@@ -34,7 +34,7 @@ export async function callPeer(
     redirect: "manual",
     signal,
   }).catch((error: unknown) => {
-    throw inWords(error);
+    throw requestErrorOf(error);
   });
   if (response.ok) return response;
   await response.body?.cancel();
@@ -54,7 +54,7 @@ export async function bytesOf({ body }: Response): Promise<Buffer> {
     chunks.push(chunk);
   };
   await body?.pipeTo(new WritableStream({ write })).catch((error: unknown) => {
-    throw inWords(error);
+    throw requestErrorOf(error);
   });
   return Buffer.concat(chunks);
 }

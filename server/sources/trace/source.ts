@@ -15,7 +15,9 @@ export function followTrace(file: string, context: SourceContext): RunningSource
   const readOn = traceReader(file, context.timezone);
   function read(part: Part): FileReading {
     const { state, skipped, isFromStart } = readOn();
-    const facts = [...state.changed].map((key) => factOf(part, key, state.all.get(key) ?? []));
+    const facts = [...state.changed].map((key) =>
+      proposalFact(part, key, state.all.get(key) ?? []),
+    );
     state.changed.clear();
     return {
       facts,
@@ -26,7 +28,7 @@ export function followTrace(file: string, context: SourceContext): RunningSource
   return followNamedFile(traceRoot(file), file, read, context);
 }
 
-function factOf(part: Part, key: string, unordered: TraceEvent[]): Fact {
+function proposalFact(part: Part, key: string, unordered: TraceEvent[]): Fact {
   const { events, checks } = checkInvariants(unordered);
   return recordFact(keyOf(part.root, key), {
     kind: "proposals",

@@ -35,9 +35,9 @@ function optional<T>(type: z.ZodType<T>): z.ZodType<T | null> {
 const word = optional(z.string());
 const isSet = optional(z.boolean());
 /** A count that is not a number makes its whole line unreadable, so that it is never taken as 0. */
-const count = z.union([z.number().min(0), z.string().regex(/^\d+$/).transform(Number)]);
+const tokenCount = z.union([z.number().min(0), z.string().regex(/^\d+$/).transform(Number)]);
 /** A gateway without a cache leaves these counts out, or writes null. */
-const cacheCount = count.nullish().transform((tokens) => tokens ?? 0);
+const cacheCount = tokenCount.nullish().transform((tokens) => tokens ?? 0);
 const Input = z.custom<Record<string, Json>>(isObject);
 
 const Block = z.object({
@@ -52,8 +52,8 @@ const Block = z.object({
 });
 
 const Usage = z.object({
-  input_tokens: count,
-  output_tokens: count,
+  input_tokens: tokenCount,
+  output_tokens: tokenCount,
   cache_read_input_tokens: cacheCount,
   cache_creation_input_tokens: cacheCount,
   cache_creation: optional(z.object({ ephemeral_1h_input_tokens: cacheCount })),
@@ -92,12 +92,12 @@ const Line = z.object({
     z.record(
       z.string(),
       z.object({
-        inputTokens: count,
-        outputTokens: count,
+        inputTokens: tokenCount,
+        outputTokens: tokenCount,
         cacheReadInputTokens: cacheCount,
         cacheCreationInputTokens: cacheCount,
         cacheCreationEphemeral1hInputTokens: cacheCount,
-        costUSD: count,
+        costUSD: tokenCount,
       }),
     ),
   ),

@@ -14,7 +14,7 @@ import { fillSlice, pendingAfter, type PendingUse } from "./slice";
 import { SLICE_KEY } from "./totals";
 
 /** How far a transcript has been read. It is kept as the stamp of the file's part. */
-export interface Bookmark {
+export interface TranscriptBookmark {
   stamp: string;
   identity: string;
   size: number;
@@ -50,7 +50,7 @@ export function readNextSlice(
   siteAt: (cwd: string) => Site | null,
 ): { batch: ChangeBatch; more: boolean } | null {
   const siteOfCwd = (cwd: string | null): Site | null => (cwd === null ? null : siteAt(cwd));
-  const saved = stored<Bookmark | null>(factStore.find(part)?.stamp || "null");
+  const saved = stored<TranscriptBookmark | null>(factStore.find(part)?.stamp || "null");
   const isSameFile = saved?.identity === stamp.identity && saved.size <= stamp.size;
   const known = isSameFile && saved.agent === (siteOfCwd(saved.cwd)?.owner ?? null) ? saved : null;
   if (known?.stamp === stamp.text) return null;
@@ -86,7 +86,7 @@ export function readNextSlice(
       : []),
   ];
   const file = { identity: stamp.identity, size: stamp.size, cwd, agent };
-  const bookmark: Bookmark =
+  const bookmark: TranscriptBookmark =
     next === null
       ? { ...file, stamp: stamp.text, offset, last, ending, pending, skipped: before }
       : {

@@ -9,7 +9,7 @@ const HEAD_BYTES = 200;
 const BOOKKEEPING =
   /^\{"type":"(?!user"|assistant"|cost-state"|attachment")[\w-]+",|^\{[^{]*"attachment":\{"type":"(?!hook_)/;
 
-export interface Lines {
+export interface ParsedSlice {
   /** The JSON of each line that is not bookkeeping. */
   values: unknown[];
   /** How many lines are not JSON. An unfinished last line is not counted. */
@@ -18,7 +18,7 @@ export interface Lines {
   next: number | null;
 }
 
-function readSlice(path: string, from: number): { bytes: Buffer; isFull: boolean } {
+function bytesOfSlice(path: string, from: number): { bytes: Buffer; isFull: boolean } {
   // Opening a named pipe would otherwise wait for its writer.
   const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
@@ -35,9 +35,9 @@ function readSlice(path: string, from: number): { bytes: Buffer; isFull: boolean
 }
 
 /** Reads one slice of a transcript. Where slices end does not depend on how the file grew. */
-export function readLines(path: string, from: number): Lines {
-  const { bytes, isFull } = readSlice(path, from);
-  const lines: Lines = { values: [], broken: 0, next: isFull ? from + bytes.length : null };
+export function readLines(path: string, from: number): ParsedSlice {
+  const { bytes, isFull } = bytesOfSlice(path, from);
+  const lines: ParsedSlice = { values: [], broken: 0, next: isFull ? from + bytes.length : null };
   const lineEnd = bytes.includes(LINE_FEED) ? LINE_FEED : CARRIAGE_RETURN;
   for (let start = 0; start < bytes.length;) {
     const end = bytes.indexOf(lineEnd, start) + 1 || bytes.length;

@@ -13,9 +13,9 @@ import { SegmentButton, SegmentLink } from "@/components/ui/segment";
 import type { SqlRequest } from "@/lib/sql/model";
 import { counted, durationInWords } from "@/lib/text/words";
 import { ResultChart } from "./result-chart";
-import type { QueryRun } from "./use-result";
+import type { QueryState } from "./use-result";
 
-export function ResultPanel({ run, request }: { run: QueryRun; request: SqlRequest }): ReactNode {
+export function ResultPanel({ run, request }: { run: QueryState; request: SqlRequest }): ReactNode {
   const { params, hrefWith } = useAddress();
   const mayPin = useWhyNotAllowed("researcher") === null;
   const [exporting, setExporting] = useState<string | null>(null);

@@ -4,13 +4,13 @@ import { callApi, requestProblemOf } from "@/components/records/live/api";
 import { useStateFor } from "@/components/ui/use-state-for";
 import type { SqlRequest, SqlResult } from "@/lib/sql/model";
 
-export type QueryRun =
+export type QueryState =
   | { state: "idle" | "running" }
   | { state: "done"; result: SqlResult }
   | { state: "failed"; message: string };
 
 export interface RunningQuery {
-  run: QueryRun;
+  run: QueryState;
   again: () => void;
   stop: () => void;
 }
@@ -29,7 +29,7 @@ export function useResult(request: SqlRequest): RunningQuery {
     retry: false,
   });
 
-  function stateOfRun(): QueryRun {
+  function stateOfRun(): QueryState {
     if (data) return { state: "done", result: data };
     if (error) return { state: "failed", message: requestProblemOf(error).message };
     return { state: isWanted ? "running" : "idle" };

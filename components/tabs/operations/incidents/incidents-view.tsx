@@ -12,7 +12,7 @@ import { RecordList } from "@/components/records/list/record-list";
 import { useSummary } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
 import { useNavigate } from "@/components/ui/anchor";
-import { fieldsOf, TextField } from "@/components/ui/field";
+import { fieldPropsOf, TextField } from "@/components/ui/field";
 import { Aside, SplitScreen } from "@/components/ui/layout";
 import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
@@ -27,7 +27,7 @@ function OpeningForm({ range, onCancel }: { range: TimeRange; onCancel: () => vo
     from: localInputOf(range.from),
     until: localInputOf(range.below),
   });
-  const field = fieldsOf(typed, setTyped);
+  const field = fieldPropsOf(typed, setTyped);
 
   async function open(): Promise<void> {
     const agents = typed.agents.split(",").filter((name) => name.trim() !== "");
