@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
 import { isPeer, isReported } from "@/lib/agents/place";
 import type { Origin } from "@/lib/model/base";
-import type { Agent } from "@/lib/model/kinds/agents";
+import { type Agent, agentNamed } from "@/lib/model/kinds/agents";
 import { sitesIn } from "@/server/index/facts";
 import { select } from "@/server/index/select";
 import type { Reader } from "@/server/queries/reader";
@@ -41,13 +41,8 @@ export function allAddressees(reader: Reader): Addressee[] {
 
 /** An agent by its id, or by any other name that it has. */
 export function lookUpAgent(reader: Reader, name: string): Agent | undefined {
-  const folded = name.toLowerCase();
-  return (
-    select(reader, "agents", "WHERE id = ?", name)[0] ??
-    select(reader, "agents").find(({ id, aliases }) =>
-      [id.toLowerCase(), ...aliases].includes(folded),
-    )
-  );
+  const [byId] = select(reader, "agents", "WHERE id = ?", name);
+  return byId ?? agentNamed(select(reader, "agents"), name);
 }
 
 export function namesOf(reader: Reader, agent: string): string[] {

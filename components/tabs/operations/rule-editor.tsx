@@ -3,12 +3,12 @@
 import { type ReactNode, useEffect } from "react";
 import { create } from "zustand";
 import { Confirm } from "@/components/records/controls/confirm";
-import { agentNamed } from "@/components/records/format/agent-named";
 import { useSummary } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
 import { Choice } from "@/components/ui/choice";
 import { fieldPropsOf, TextField } from "@/components/ui/field";
 import { Panel } from "@/components/ui/panel";
+import { agentNamed } from "@/lib/model/kinds/agents";
 import { RequestType } from "@/lib/model/kinds/approvals";
 import { ruleTitleOf } from "@/lib/model/kinds/rules";
 import { DAY, HOUR, momentAfter } from "@/lib/time/moment";

@@ -1,7 +1,6 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { agentNamed } from "@/components/records/format/agent-named";
 import { AgentName } from "@/components/records/format/tags";
 import { CommandPill } from "@/components/records/live/command-pill";
 import { NotLoaded } from "@/components/records/live/not-loaded";
@@ -12,7 +11,7 @@ import { TextField } from "@/components/ui/field";
 import { Failure } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import type { NamingBody } from "@/lib/api/commands";
-import type { Agent } from "@/lib/model/kinds/agents";
+import { type Agent, agentNamed } from "@/lib/model/kinds/agents";
 
 /** A change of names is answered once the records are indexed again, which can take seconds. */
 function Progress({ command: { busy, refusal } }: { command: Command }): ReactNode {

@@ -88,6 +88,12 @@ export const Agent = Base.extend({
 });
 export type Agent = z.infer<typeof Agent>;
 
+/** The agent that has this name or alias, in any letter case. */
+export function agentNamed(agents: readonly Agent[], typed: string): Agent | undefined {
+  const name = typed.trim().toLowerCase();
+  return agents.find(({ id, aliases }) => id.toLowerCase() === name || aliases.includes(name));
+}
+
 /**
  * The watched agent that a name stands for. A folder's identity file and its card can give different
  * names, and its messages may use either.
