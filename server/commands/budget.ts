@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { BudgetBody, Receipt } from "@/lib/api/commands";
 import { Refusal } from "@/lib/errors/refusal";
 import type { Budget } from "@/lib/model/kinds/budgets";
+import { byId } from "@/server/index/select";
 import type { DatabaseWrite } from "@/server/journal/delivery";
 import type { Journal } from "@/server/journal/journal";
 import { deliveriesById, isOpen, type Outbox, type TrackedDelivery } from "@/server/journal/outbox";
@@ -36,14 +37,18 @@ export async function changeBudget(
   id: string,
   body: BudgetBody,
 ): Promise<Receipt> {
-  const indexed = (): Budget => recordOr404(context.reader, "budgets", id);
+  function isIndexBehind(): boolean {
+    // A budget that has gone since its change was recorded is no reason to refuse the change.
+    const budget = byId(context.reader, "budgets", id);
+    return budget ? progressOfLastChange(context, budget) === "not indexed" : false;
+  }
   async function waitForIndex(): Promise<void> {
-    while (progressOfLastChange(context, indexed()) === "not indexed") await sleep(POLL_MS);
+    while (isIndexBehind()) await sleep(POLL_MS);
   }
 
   await waitForIndex();
   const receipt = await recordAndDeliver(context, actor, () => {
-    const budget = indexed();
+    const budget = recordOr404(context.reader, "budgets", id);
     const { agent, form, spent, cutoff, lastAudit } = budget;
     const [origin] = budget.origins;
     if (agent === null || spent === null || !origin?.table) {
@@ -91,8 +96,12 @@ function progressOfLastChange(
   if (!tracked || event?.action !== "budget.changed") return "finished";
   if (isOpen(tracked)) return "not written";
   const { change, before } = event;
+  // A reset also sets the time of the last audit, to the second, if the table has one.
+  const renewsAudit = Date.parse(tracked.orderedBy.at) - Date.parse(before.lastAudit ?? "") >= 1000;
   const altersNothing =
-    change === "cutoff" ? event.cutoff === before.cutoff : change === "reset" && before.spent === 0;
+    change === "cutoff"
+      ? event.cutoff === before.cutoff
+      : change === "reset" && before.spent === 0 && !renewsAudit;
   if (tracked.state === "dropped" || altersNothing) return "finished";
   // The agent may have put the old figures back, so they count as stale only for a while.
   const isRecent = Math.abs(Date.now() - Date.parse(tracked.changedAt)) < INDEX_DELAY_MS;

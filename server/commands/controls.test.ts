@@ -104,6 +104,14 @@ describe("a budget", () => {
     ).toEqual([{ cutoff: 50, spent: 0 }]);
   });
 
+  test("does not refuse a change that was made, if its row is then removed", async () => {
+    const removal = `CREATE TRIGGER removal AFTER UPDATE ON autonomy_budget
+                     BEGIN DELETE FROM autonomy_budget; END;`;
+    const { mesh, commands } = await setUp(newer(20, 5) + removal);
+    const [{ id }] = mesh.all("budgets");
+    expect(await changeBudget(commands, "ana", id, { action: "halt" })).toEqual({ failure: null });
+  });
+
   async function budgetOf(sql) {
     const { agent, mesh, commands } = await setUp(sql);
     const [{ id }] = mesh.all("budgets");
@@ -113,6 +121,12 @@ describe("a budget", () => {
     }
     return { agent, mesh, after, refused: (body) => changeBudget(commands, "ana", id, body) };
   }
+
+  test("shows the time of its reset at once, even if nothing was spent", async () => {
+    const audit = "UPDATE autonomy_budget SET last_audit = '2026-03-01T00:00:00Z';";
+    const { after } = await budgetOf(newer(20, 0) + audit);
+    await after({ action: "reset" }, { lastAudit: expect.not.stringMatching(/^2026-03-01/) });
+  });
 
   test.each([
     ["unlimited and unused", newer(0, 0), { spent: 0, cutoff: null }],
