@@ -8,6 +8,19 @@ export type DetailOf<K extends Kind> = RecordOf<K> &
   RecordText &
   Pick<RecordDetail, "body" | "links" | "whyNoBody">;
 
+/**
+ * Whether a new record may belong among another's links that list ids, which no new record passes.
+ * In one session, a message can answer or follow another, and a gate or a PSQ score can name one.
+ */
+export function mayBeLinked(shown: MeshRecord, arrival: MeshRecord): boolean {
+  const [message, other] = shown.kind === "messages" ? [shown, arrival] : [arrival, shown];
+  return (
+    message.kind === "messages" &&
+    (other.kind === "messages" || other.kind === "gates" || other.kind === "psq-scores") &&
+    other.session === message.session
+  );
+}
+
 /** One record with its body and links, read again when it or anything linked to it changes. */
 export function useRecord<K extends Kind>(kind: K, id: string | null): Resource<DetailOf<K>> {
   const resource: Resource<unknown> = useResource(
@@ -19,13 +32,8 @@ export function useRecord<K extends Kind>(kind: K, id: string | null): Resource<
         (detail?.links ?? []).some((group) =>
           passesFilters(record, parseListQuery(group.kind, group.query)),
         );
-      // A new message of the same session can be a response to this one, or the next in its thread.
-      const isOfSession =
-        detail?.kind === "messages" &&
-        after?.kind === "messages" &&
-        !before &&
-        after.session === detail.session;
-      return isOfSession || [before, after].some((record) => record !== null && concerns(record));
+      const mayAddLink = detail !== null && after !== null && !before && mayBeLinked(detail, after);
+      return mayAddLink || [before, after].some((record) => record !== null && concerns(record));
     },
   );
   // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- a kind's list holds that kind
