@@ -119,6 +119,7 @@ export type NamingBody = z.infer<typeof NamingBody>;
 
 export const NoteBody = z.object({ note: words.min(1) });
 export type NoteBody = z.infer<typeof NoteBody>;
+
 /** Exactly what a verdict would write, and what else that would set off. */
 export const Plan = z.object({
   /** The operator messages that would be written, one for each receiving agent. */

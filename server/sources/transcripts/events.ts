@@ -34,10 +34,10 @@ function optional<T>(type: z.ZodType<T>): z.ZodType<T | null> {
 
 const word = optional(z.string());
 const isSet = optional(z.boolean());
-/** A count that is not a number makes its whole line unreadable, so that it is never taken as 0. */
-const tokenCount = z.union([z.number().min(0), z.string().regex(/^\d+$/).transform(Number)]);
+/** Tokens or dollars. A value that is no number makes its line unreadable, and is never taken as 0. */
+const amount = z.union([z.number().min(0), z.string().regex(/^\d+$/).transform(Number)]);
 /** A gateway without a cache leaves these counts out, or writes null. */
-const cacheCount = tokenCount.nullish().transform((tokens) => tokens ?? 0);
+const cacheCount = amount.nullish().transform((tokens) => tokens ?? 0);
 const Input = z.custom<Record<string, Json>>(isObject);
 
 const Block = z.object({
@@ -52,8 +52,8 @@ const Block = z.object({
 });
 
 const Usage = z.object({
-  input_tokens: tokenCount,
-  output_tokens: tokenCount,
+  input_tokens: amount,
+  output_tokens: amount,
   cache_read_input_tokens: cacheCount,
   cache_creation_input_tokens: cacheCount,
   cache_creation: optional(z.object({ ephemeral_1h_input_tokens: cacheCount })),
@@ -92,12 +92,12 @@ const Line = z.object({
     z.record(
       z.string(),
       z.object({
-        inputTokens: tokenCount,
-        outputTokens: tokenCount,
+        inputTokens: amount,
+        outputTokens: amount,
         cacheReadInputTokens: cacheCount,
         cacheCreationInputTokens: cacheCount,
         cacheCreationEphemeral1hInputTokens: cacheCount,
-        costUSD: tokenCount,
+        costUSD: amount,
       }),
     ),
   ),
