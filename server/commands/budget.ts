@@ -47,6 +47,9 @@ export async function changeBudget(
   }
 
   await waitForIndex();
+  // A reset with the same time as the last audit, to the second, would be taken for a repeat of it.
+  if (body.action === "reset" && wasJustAudited(byId(context.reader, "budgets", id)))
+    await sleep(1000);
   const receipt = await recordAndDeliver(context, actor, () => {
     const budget = recordOr404(context.reader, "budgets", id);
     const { agent, form, spent, cutoff, lastAudit } = budget;
@@ -79,8 +82,12 @@ export async function changeBudget(
     };
   });
   // The route answers with the budget, which should have its new figures.
-  await waitForIndex();
+  if (context.isIndexed()) await waitForIndex();
   return receipt;
+}
+
+function wasJustAudited(budget: Budget | undefined): boolean {
+  return Math.abs(Date.now() - Date.parse(budget?.lastAudit ?? "")) < 1000;
 }
 
 /**
@@ -96,12 +103,11 @@ function progressOfLastChange(
   if (!tracked || event?.action !== "budget.changed") return "finished";
   if (isOpen(tracked)) return "not written";
   const { change, before } = event;
-  // A reset also sets the time of the last audit, to the second, if the table has one.
-  const renewsAudit = Date.parse(tracked.orderedBy.at) - Date.parse(before.lastAudit ?? "") >= 1000;
+  // A reset also sets the time of the last audit, if the table has one.
   const altersNothing =
     change === "cutoff"
       ? event.cutoff === before.cutoff
-      : change === "reset" && before.spent === 0 && !renewsAudit;
+      : change === "reset" && before.spent === 0 && before.lastAudit === null;
   if (tracked.state === "dropped" || altersNothing) return "finished";
   // The agent may have put the old figures back, so they count as stale only for a while.
   const isRecent = Math.abs(Date.now() - Date.parse(tracked.changedAt)) < INDEX_DELAY_MS;

@@ -102,6 +102,11 @@ describe("a budget", () => {
     expect(
       await after({ action: "cutoff", cutoff: 50 }, { action: "halt" }, { action: "release" }),
     ).toEqual([{ cutoff: 50, spent: 0 }]);
+    // Of three resets in quick succession, two would otherwise share a second.
+    for (let round = 0; round < 3; round++)
+      expect(await after({ action: "halt" }, { action: "reset" })).toEqual([
+        { cutoff: 50, spent: 0 },
+      ]);
   });
 
   test("does not refuse a change that was made, if its row is then removed", async () => {
