@@ -43,15 +43,11 @@ export function HaltAll(): ReactNode {
   }
 
   async function apply(action: Action): Promise<void> {
-    // One budget that cannot be changed must not leave the agents after it running.
-    const failed: Budget[] = [];
-    for (const budget of named) {
-      const sent = await command.send("POST budgets/{id}/change", {
-        id: budget.id,
-        body: { action },
-      });
-      if (!sent || sent.answer.failure) failed.push(budget);
-    }
+    // One budget that is slow, or cannot be changed, must not leave the other agents running.
+    const sent = await Promise.all(
+      named.map(({ id }) => command.send("POST budgets/{id}/change", { id, body: { action } })),
+    );
+    const failed = named.filter((_, place) => sent[place]?.answer.failure !== null);
     setFailures(failed);
     if (failed.length === 0) setForm(null);
   }
