@@ -5,7 +5,7 @@ import { inOrderOfSending } from "@/lib/history/replay";
 import { isLaterTurn } from "@/lib/model/answered";
 import { MeshRecord } from "@/lib/model/record";
 import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
-import { conversationOf } from "@/server/queries/conversation";
+import { lookedUpRelationsOf } from "@/server/queries/conversation";
 import { meshAsOf } from "@/server/queries/history/as-of";
 import { recordDetail } from "@/server/queries/record";
 import { scratchFolder, watching } from "./watching";
@@ -154,7 +154,9 @@ describe.skipIf(!hasCorpus)("the corpus", () => {
       const query = new URLSearchParams({ session: name, sort: "at" }).toString();
       const played = inOrderOfSending(all("messages", query), settings.timezone);
       return played.flatMap((reply, place) => {
-        const link = conversationOf(reader, reply).find(({ label }) => label === "In response to");
+        const link = lookedUpRelationsOf(reader, reply).find(
+          ({ label }) => label === "In response to",
+        );
         const ids = new URLSearchParams(link?.query).getAll("id");
         return played
           .filter((each) => ids.includes(each.id) && !isLaterTurn(each, reply))
