@@ -51,7 +51,7 @@ export function scorecardOf(trace: string, { proposals, skipped }: InvariantTrac
   return {
     trace,
     proposals: proposals.size,
-    events: [...proposals.values()].flat().length,
+    events: [...proposals.values()].reduce((sum, events) => sum + events.length, 0),
     skipped_lines: skipped.length,
     invariants: Object.fromEntries(scores),
   };
