@@ -105,9 +105,11 @@ export async function addRule(
     // With two copies of a rule, removing one would seem to end it, while the other still applied.
     const copy = context.rules
       .inForceFor(agent ?? "")
-      // These rules may name the agent in another case, or by an alias.
-      .map((rule) => ({ ...rule, agent: rule.agent === null ? null : (agent ?? rule.agent) }))
-      .find((rule) => isDeepStrictEqual(rule, { ...rule, ...terms, action: effect }));
+      .filter((rule) => (rule.agent === null) === (agent === null))
+      // A copy may name the same agent in another case, or by an alias.
+      .find((rule) =>
+        isDeepStrictEqual(rule, { ...rule, ...terms, action: effect, agent: rule.agent }),
+      );
     if (copy) throw new Refusal(409, `${copy.by} has already added that rule.`);
     return { action: "rule.added", id, effect, ...terms };
   });
