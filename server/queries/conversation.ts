@@ -25,6 +25,13 @@ function latestWhere<K extends Kind>(reader: Reader, kind: K, filters: string[][
   );
 }
 
+function messagesWithFilename(reader: Reader, session: string, filename: string): Message[] {
+  return latestWhere(reader, "messages", [
+    ["session", session],
+    ["filenames", filename],
+  ]);
+}
+
 /** Whether a message has this filename in a folder. A row's origin does not tell its filename. */
 function isNamedIn({ origins }: Message, folder: string, filename: string): boolean {
   const here = origins.filter((origin) => origin.folder === folder);
@@ -40,10 +47,9 @@ function isNamedIn({ origins }: Message, folder: string, filename: string): bool
  * leaves several, the nearest earlier turn is meant. A later turn is taken only if there is no other.
  */
 function messageNamed(reader: Reader, reply: Message, filename: string): Message | undefined {
-  const everywhere = latestWhere(reader, "messages", [
-    ["session", reply.session],
-    ["filenames", filename],
-  ]).filter(({ id }) => id !== reply.id);
+  const everywhere = messagesWithFilename(reader, reply.session, filename).filter(
+    ({ id }) => id !== reply.id,
+  );
   const earlier = everywhere.filter((message) => !isLaterTurn(message, reply));
   const named = earlier.length > 0 ? earlier : everywhere;
   if (named.length < 2) return named[0];
@@ -71,10 +77,7 @@ function messagesNamedBy(
   { session, filename, agent, origins }: RecordOf<"gates" | "psq-scores">,
 ): string[] {
   if (session === null || filename === null) return [];
-  const named = latestWhere(reader, "messages", [
-    ["session", session],
-    ["filenames", filename],
-  ]);
+  const named = messagesWithFilename(reader, session, filename);
   const own = named.filter(({ from }) => from === agent);
   const candidates = own.length > 0 ? own : named;
   const near = candidates.filter((message) =>
