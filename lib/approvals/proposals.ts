@@ -61,9 +61,17 @@ function humanEvents(outcome: Outcome | null): TraceEvent[] {
   return event(type, HUMAN, outcome.at, { messageId: outcome.messageId });
 }
 
-function replies({ filenames }: Approval | Round, { repliesTo }: SessionContext): TraceEvent[] {
-  return repliesTo(filenames)
-    .filter(({ from }) => from !== HUMAN)
+function replies({ agent, filenames }: Approval | Round, context: SessionContext): TraceEvent[] {
+  // Agents use the same filenames, so a reply's recipients say whose message it answers.
+  function answersAnother({ to, inResponseTo }: Message): boolean {
+    if (to.includes(agent ?? UNKNOWN)) return false;
+    const named = context.messagesNamed(inResponseTo.filter((name) => filenames.includes(name)));
+    return named.some(({ from }) => to.includes(from));
+  }
+
+  return context
+    .repliesTo(filenames)
+    .filter((reply) => reply.from !== HUMAN && !answersAnother(reply))
     .flatMap((message) => {
       const type = message.type ?? "";
       return sent(

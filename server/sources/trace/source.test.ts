@@ -121,6 +121,34 @@ test("maps the mesh's own requests, reviews, verdicts, timeouts, votes and halts
   });
 });
 
+test("a review of one agent's call does not verify another's of the same filename", async () => {
+  const scratch = scratchFolder();
+  const [heron, ibis] = ["heron", "ibis"].map((name) => {
+    const agent = createAgent(scratch, name);
+    const call = {
+      to: "stork",
+      message_type: "consensus-proposal",
+      subject: name,
+      thread_id: name,
+    };
+    agent.message("vote", "call-001.json", call);
+    return agent;
+  });
+  heron.message("vote", "from-stork-001.json", {
+    from: "stork",
+    to: "heron",
+    turn: 2,
+    message_type: "review",
+    in_response_to: "call-001.json",
+  });
+  const { all } = await watching([heron.folder, ibis.folder]);
+  expect(
+    Object.fromEntries(
+      all("proposals").map(({ subject, events }) => [subject, events.map(({ type }) => type)]),
+    ),
+  ).toEqual({ heron: ["PROPOSE", "VERIFY"], ibis: ["PROPOSE"] });
+});
+
 test("a proposal says that it leaves repeats out", async () => {
   const agent = createAgent(scratchFolder(), "heron");
   for (let turn = 0; turn < 202; turn++)
