@@ -1,6 +1,7 @@
 import { splitAt } from "@/lib/list/moments";
 import type { Value, ValueCount } from "@/lib/list/query";
 import type { Summary } from "@/lib/live/summary";
+import { inZone } from "@/lib/time/days";
 import { DAY, isoTime } from "@/lib/time/moment";
 
 /** How the open flags of one agent or session changed over a span. */
@@ -23,7 +24,7 @@ export function growthFilters(
   zone: string,
 ): Record<"added" | "cleared", Record<string, string>> {
   const { earlier, later } = splitAt(Date.parse(since), zone);
-  const cleared = { resolved: "true", "resolvedAt.from": since, ...earlier };
+  const cleared = { resolved: "true", doneSince: inZone(since, zone), ...earlier };
   if (!horizon.historic) return { added: { resolved: "false", ...later }, cleared };
   const lastDay = isoTime(Math.ceil(Date.parse(horizon.at) / DAY) * DAY - 1);
   return {

@@ -192,6 +192,24 @@ test.each([
   expect(total("flags", new URLSearchParams(added).toString())).toBe(ages[0]);
 });
 
+test("a flag that was resolved on a span's first day, at an unknown hour, is cleared in it", async () => {
+  const scout = createAgent(scratchFolder(), "scout");
+  scout.insert("transport_messages", row(1, "2026-03-01T12:00:00Z"));
+  scout.insert(
+    "epistemic_flags",
+    ...["2026-03-08", "2026-03-09"].map((day) => ({
+      source: "from-scout-1.json",
+      flag_text: day,
+      resolved: 1,
+      resolved_at: day,
+    })),
+  );
+  const { total } = await watching(scout.folder);
+  const horizon = { at: "2026-03-10T12:00:00.000Z", historic: false };
+  const { cleared } = growthFilters("2026-03-09T12:00:00Z", horizon, "UTC");
+  expect(total("flags", new URLSearchParams(cleared).toString())).toBe(1);
+});
+
 test("a gate that was resolved on the moment's day, at an unknown hour, is counted apart", async () => {
   const scout = createAgent(scratchFolder(), "scout");
   scout.insert(
