@@ -46,7 +46,8 @@ test("eval exits with its failures, capped so that 256 of them are no success", 
     Array.from({ length: count }, (_, n) => line(`p${n}`, "COMMIT", 1)).join("");
   const texts = [line("p", "PROPOSE", 1), commits(3), commits(128), "not a trace"];
   expect(texts.map((text) => evaluate(text).status)).toEqual([0, 6, 125, 126]);
-  expect(["--jsno", "--help"].map((flag) => evaluate(commits(3), flag).status)).toEqual([126, 0]);
+  const flags = ["--jsno", `--settings=${join(scratch, "absent.json")}`, "--help"];
+  expect(flags.map((flag) => evaluate(commits(3), flag).status)).toEqual([126, 126, 0]);
   expect(JSON.parse(evaluate(`${commits(1)}{`).stdout)).toMatchObject({
     proposals: 1,
     events: 1,

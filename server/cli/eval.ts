@@ -9,7 +9,7 @@ import { printLines } from "./read-once";
 
 /** The highest exit status used as a count. Shells give other meanings to higher statuses. */
 const MOST_FAILURES = 125;
-const NOT_CHECKED = MOST_FAILURES + 1;
+export const NOT_CHECKED = MOST_FAILURES + 1;
 
 export function evalCommand(): Command {
   return new Command("eval")

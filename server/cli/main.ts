@@ -1,9 +1,10 @@
 import { pathAndCauseOf } from "@/server/platform/errors";
+import { NOT_CHECKED } from "./eval";
 import { compositorProgram } from "./program";
 
-compositorProgram()
-  .parseAsync()
-  .catch((error: unknown) => {
-    console.error(`compositor: ${pathAndCauseOf(error)}`);
-    process.exit(1);
-  });
+const program = compositorProgram();
+program.parseAsync().catch((error: unknown) => {
+  console.error(`compositor: ${pathAndCauseOf(error)}`);
+  // For `eval`, a status of 1 stands for one failed check.
+  process.exit(program.args[0] === "eval" ? NOT_CHECKED : 1);
+});
