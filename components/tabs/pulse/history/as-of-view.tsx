@@ -98,7 +98,8 @@ export function AsOfView(): ReactNode {
   const { params, hrefWith } = useAddress();
   const horizon = useSummary("horizon");
   const [opened] = useState(useLive(({ now }) => now));
-  const at = momentParam(params, "at") ?? (horizon.historic ? horizon.at : isoTime(opened));
+  const asked = momentParam(params, "at", useSummary("mesh").timezone);
+  const at = asked ?? (horizon.historic ? horizon.at : isoTime(opened));
   usePermalinkParams({ at });
   const coverage = useResource("GET history", {}, () => true);
   const { data, problem, stale } = useResource("GET history/as-of", { query: { at } });

@@ -70,7 +70,7 @@ export function ChangesView(): ReactNode {
   const { timezone } = useSummary("mesh");
   const lastVisit = useLastVisit();
   const before = (span: number): string => momentAfter(-span, Date.parse(horizon.at));
-  const asked = momentParam(params, "since");
+  const asked = momentParam(params, "since", timezone);
   const since = asked ?? (lastVisit ? isoTime(lastVisit) : before(DAY));
   const known = asked !== null || lastVisit !== undefined;
   const { data, problem } = useResource(

@@ -1,6 +1,13 @@
 import { instantOf } from "@/lib/search/syntax";
+import { startOfDay } from "@/lib/time/days";
+import { isDateOnly } from "@/lib/time/moment";
 
-/** A moment in the address, or null where there is none or it cannot be read. */
-export function momentParam(params: URLSearchParams, name: string): string | null {
-  return instantOf(params.get(name) ?? "", NaN);
+/**
+ * A moment in the address, or null where there is none or it cannot be read. A date alone is the
+ * start of that day in the agents' zone, as it is in the API.
+ */
+export function momentParam(params: URLSearchParams, name: string, zone: string): string | null {
+  const written = params.get(name) ?? "";
+  const instant = instantOf(written, NaN);
+  return instant && isDateOnly(written) ? startOfDay(written, zone) : instant;
 }
