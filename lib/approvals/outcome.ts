@@ -87,6 +87,21 @@ export function isInJournal(message: Message, context: SessionContext): boolean 
     .some((verdict) => carries(message, verdict));
 }
 
+/**
+ * Whether a reply to one of an agent's filenames means another agent's message of that name. The
+ * reply's recipients tell them apart.
+ */
+export function answersAnother(
+  { to, inResponseTo }: Message,
+  agent: string | null,
+  filenames: string[],
+  { messagesNamed }: SessionContext,
+): boolean {
+  if (to.includes(agent ?? "")) return false;
+  const named = messagesNamed(inResponseTo.filter((name) => filenames.includes(name)));
+  return named.some(({ from }) => to.includes(from));
+}
+
 export function outcomeOfVerdict(
   given: GivenVerdict,
   context: SessionContext,

@@ -8,7 +8,7 @@ import type { Outcome } from "@/lib/model/verdict";
 import { counted } from "@/lib/text/words";
 import { isoTime } from "@/lib/time/moment";
 import type { Named } from "./identity";
-import { timedOut } from "./outcome";
+import { answersAnother, timedOut } from "./outcome";
 import type { RepeatedRequest } from "./repeated-requests";
 import type { HeldRound } from "./rounds";
 import type { SessionContext } from "./context";
@@ -62,16 +62,9 @@ function humanEvents(outcome: Outcome | null): TraceEvent[] {
 }
 
 function replies({ agent, filenames }: Approval | Round, context: SessionContext): TraceEvent[] {
-  // Agents use the same filenames, so a reply's recipients say whose message it answers.
-  function answersAnother({ to, inResponseTo }: Message): boolean {
-    if (to.includes(agent ?? UNKNOWN)) return false;
-    const named = context.messagesNamed(inResponseTo.filter((name) => filenames.includes(name)));
-    return named.some(({ from }) => to.includes(from));
-  }
-
   return context
     .repliesTo(filenames)
-    .filter((reply) => reply.from !== HUMAN && !answersAnother(reply))
+    .filter((reply) => reply.from !== HUMAN && !answersAnother(reply, agent, filenames, context))
     .flatMap((message) => {
       const type = message.type ?? "";
       return sent(

@@ -12,7 +12,7 @@ import {
   type Named,
   senderAsWritten,
 } from "./identity";
-import { isInJournal, isLater, outcomeOfAnswer, outcomeOfVerdict } from "./outcome";
+import { answersAnother, isInJournal, isLater, outcomeOfAnswer, outcomeOfVerdict } from "./outcome";
 import type { GivenVerdict, SessionContext } from "./context";
 import { tally, voteOf } from "./tally";
 
@@ -90,6 +90,7 @@ export function roundOf(poll: PlacedPoll, context: SessionContext): HeldRound {
   );
   const ruling = context
     .fromHumanWith({ answers: opener.filenames })
+    .filter((message) => !answersAnother(message, opener.from, opener.filenames, context))
     .find(
       (message) =>
         message.consensus?.overrides && !isInJournal(message, context) && isLater(message, opener),

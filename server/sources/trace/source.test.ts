@@ -121,7 +121,7 @@ test("maps the mesh's own requests, reviews, verdicts, timeouts, votes and halts
   });
 });
 
-test("a review of one agent's call does not verify another's of the same filename", async () => {
+test("a review or an override of one agent's call leaves out another's of the same filename", async () => {
   const scratch = scratchFolder();
   const [heron, ibis] = ["heron", "ibis"].map((name) => {
     const agent = createAgent(scratch, name);
@@ -141,12 +141,21 @@ test("a review of one agent's call does not verify another's of the same filenam
     message_type: "review",
     in_response_to: "call-001.json",
   });
+  ibis.message("vote", "from-human-001.json", {
+    from: "human",
+    to: "ibis",
+    turn: 3,
+    timestamp: "2026-05-05T10:00:00Z",
+    schema: "consensus-decision/v1",
+    authority: "human-ttp",
+    in_response_to: "call-001.json",
+  });
   const { all } = await watching([heron.folder, ibis.folder]);
   expect(
     Object.fromEntries(
       all("proposals").map(({ subject, events }) => [subject, events.map(({ type }) => type)]),
     ),
-  ).toEqual({ heron: ["PROPOSE", "VERIFY"], ibis: ["PROPOSE"] });
+  ).toEqual({ heron: ["PROPOSE", "VERIFY"], ibis: ["PROPOSE", "ESCALATE", "CLARIFY"] });
 });
 
 test("a proposal says that it leaves repeats out", async () => {
