@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import path from "node:path";
 import { contentHash } from "./content-hash.js";
 import { matchesLockfile } from "./lockfile.js";
-import { checkNodeVersion } from "./node-version.js";
+import { checkNodeCanBuild } from "./node-version.js";
 import { report } from "./report.js";
 import { root } from "./root.js";
 import { run } from "./run.js";
@@ -10,7 +10,7 @@ import { unlessStamped } from "./stamp.js";
 
 /** @returns {Promise<void>} */
 export async function install() {
-  checkNodeVersion(process.versions.node);
+  checkNodeCanBuild();
   const runtime = `${process.platform}-${process.arch}-abi${process.versions.modules}`;
   const step = {
     stamp: path.join(root, "node_modules", ".compositor-stamp"),

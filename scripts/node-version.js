@@ -1,11 +1,11 @@
-const FLOOR = { major: 20, minor: 9 };
-
 /**
- * @param {string} version Such as `20.9.0`.
+ * The built program runs on the Node that `engines` names. Building it needs a newer one, since
+ * Tailwind loads an ES module with `require`.
  * @returns {void}
  */
-export function checkNodeVersion(version) {
-  const [major = 0, minor = 0] = version.split(".").map(Number);
-  if (major > FLOOR.major || (major === FLOOR.major && minor >= FLOOR.minor)) return;
-  throw new Error(`Node ${FLOOR.major}.${FLOOR.minor} or newer is needed, and this is ${version}.`);
+export function checkNodeCanBuild() {
+  if (process.features.require_module) return;
+  throw new Error(
+    `Building needs Node 20.19, or 22.12 or newer, and this is ${process.versions.node}.`,
+  );
 }
