@@ -26,17 +26,19 @@ const RESERVED = new Set<Kind>([
 ]);
 
 const texts = z.array(z.string());
+/** Sources read a confidence or a SETL outside this range as unknown. */
+const fraction = z.number().min(0).max(1).nullable();
 
 const Envelope = Message.pick({
   ...{ session: true, filename: true, fromAsWritten: true, toAsWritten: true, type: true },
-  ...{ subject: true, turn: true, parentThread: true, urgency: true, setl: true },
+  ...{ subject: true, turn: true, parentThread: true, urgency: true },
   ...{ ackRequired: true, expiresAt: true, taskState: true, caveats: true },
-}).extend({ at: moment, thread: text, statedCid: text });
+}).extend({ at: moment, thread: text, setl: fraction, statedCid: text });
 
 const StatedClaim = Claim.pick({
-  ...{ key: true, text: true, confidence: true, basis: true, verified: true },
+  ...{ key: true, text: true, basis: true, verified: true },
   ...{ senderSaysVerified: true, verifiedAt: true, note: true, caveats: true },
-});
+}).extend({ confidence: fraction });
 
 function isJson(written: string): boolean {
   try {
@@ -145,5 +147,6 @@ export function isValidFact(fact: unknown): fact is Fact {
   const addedByIndex = { id: "", tier: "private", origins: [] };
   const record = schemaOf(kind).safeParse({ ...fact.draft, ...addedByIndex }).data;
   if (!record) return false;
+  if ("confidence" in record && !fraction.safeParse(record.confidence).success) return false;
   return record.kind !== "sources" || record.type !== "collector";
 }
