@@ -58,6 +58,7 @@ export async function followHosts(
       if (read?.stream !== stream) read = { stream, position: 0 };
       return read.position;
     },
+    furthest: feed.furthestIn,
     take(messages) {
       const stream = read?.stream ?? "";
       for (const message of messages) {

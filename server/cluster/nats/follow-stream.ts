@@ -13,6 +13,8 @@ const IN_FLIGHT = 256;
 export interface StreamReader {
   /** Returns the last position that was read in the stream with this identity. */
   after: (identity: string) => number;
+  /** Returns the highest position that was ever taken, if that can be beyond `after`. */
+  furthest?: (identity: string) => number;
   /** Receives the later messages in order, in groups. If it throws, they are delivered again. */
   take: (messages: StreamMessage[]) => void;
   /** Publishes what only this replica has. It is called each time that a consumer catches up. */
@@ -82,7 +84,8 @@ export function followStream(bus: NatsClients, stream: Stream, reader: StreamRea
 
   async function consumeUntilLost(): Promise<void> {
     let info = await ensureStream(bus, stream);
-    if (await hasGoneBack(reader.after(identityOf(info)))) {
+    const identity = identityOf(info);
+    if (await hasGoneBack(Math.max(reader.after(identity), reader.furthest?.(identity) ?? 0))) {
       console.warn(`${stream.name} has lost its last messages, and is read again from its start.`);
       info = await renewIdentity(bus, stream);
     }

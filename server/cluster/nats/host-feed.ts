@@ -19,6 +19,8 @@ interface Arrival {
 export interface HostFeed {
   /** Applies a fact batch, and returns whether the host should be asked for a snapshot. */
   take: (arrival: Arrival, factBatch: FactBatch) => boolean;
+  /** The highest position that a host's state holds. It is saved sooner than the read position. */
+  furthestIn: (stream: string) => number;
   /** Counts a message that is not a valid fact batch. */
   reject: (host: string) => void;
   /** Marks as unreachable the hosts that have missed too many heartbeats. */
@@ -145,6 +147,11 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
 
   return {
     take,
+    furthestIn: (stream) =>
+      Math.max(
+        0,
+        ...[...hosts.values()].map((host) => (host.stream === stream ? host.position : 0)),
+      ),
     reject(host) {
       const known = hosts.get(host);
       if (known) store(withRejected(known, 1));

@@ -8,6 +8,7 @@ import { NATS_SERVER, startNats } from "@/testing/nats";
 import { scratchFolder } from "@/testing/watching";
 import { connectNats } from "./connect";
 import { followStream } from "./follow-stream";
+import { ANOTHER_JOURNAL } from "./signing-key";
 import { ensureStream, FACTS, SUBJECTS } from "./streams";
 
 /** One server, whose store can be copied and later put back from that copy. */
@@ -60,6 +61,63 @@ describe.skipIf(!NATS_SERVER)("when NATS is put back from an older copy", () => 
     await addKey(replica, "c");
     expect(keysOf(await replicaOn(bus)).sort()).toEqual(["a", "b", "c"]);
   });
+
+  test("a replica that holds lost entries cannot join once another has recorded a command", async () => {
+    const { bus, backUp } = await natsWithBackup();
+    const stopped = await replicaOn(bus);
+    await addKey(stopped, "a");
+    const restore = await backUp();
+    await addKey(stopped, "lost");
+    stopped.stop();
+    await restore();
+    await addKey(await replicaOn(bus), "b");
+
+    await expect(replicaOn(bus, { dataDir: stopped.settings.dataDir })).rejects.toThrow(
+      ANOTHER_JOURNAL,
+    );
+    expect(keysOf(await replicaOn(bus)).sort()).toEqual(["a", "b"]);
+  });
+
+  test("a stopped replica notices the loss of a host's changes that it had only just read", async () => {
+    const { bus, backUp } = await natsWithBackup();
+    const stopped = await replicaOn(bus);
+    const restore = await backUp();
+    await publishMany(bus, SUBJECTS.facts("!"), 200);
+    const agent = createAgent(scratchFolder(), "heron");
+    agent.insert("lessons", { title: "Stand still" });
+    const collector = await collecting({ bus, paths: [agent.folder] });
+    await expect.poll(() => stopped.total("lessons")).toBe(1);
+    stopped.stop();
+    await collector.stop();
+    await restore();
+
+    agent.insert("lessons", { title: "Strike once" });
+    await collecting(collector.settings);
+    const replica = await replicaOn(bus, { dataDir: stopped.settings.dataDir });
+    await expect.poll(() => replica.total("lessons")).toBe(2);
+  });
+
+  test.each([
+    { later: ["c"], shown: ["a", "b", "c"] },
+    { later: ["c", "d", "e"], shown: ["a", "b", "e"] },
+  ])(
+    "a stopped replica that had read 2 lost reports, with $later since, shows $shown",
+    async ({ later, shown }) => {
+      const { bus, backUp } = await natsWithBackup();
+      const stopped = await replicaOn(bus);
+      const restore = await backUp();
+      for (const id of ["a", "b"]) await request(stopped, id);
+      const { sql } = stopped.engine.journal;
+      await expect.poll(() => sql.value("SELECT max(position) FROM reports")).toBe(2);
+      stopped.stop();
+      await restore();
+      const other = await replicaOn(bus);
+      for (const id of later) await request(other, id);
+
+      const replica = await replicaOn(bus, { dataDir: stopped.settings.dataDir });
+      await expect.poll(() => requestsOf(replica).sort()).toEqual(shown);
+    },
+  );
 
   test("replicas share the lost reports and the later ones", async () => {
     const { bus, backUp } = await natsWithBackup();
