@@ -7,6 +7,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
+import { openSqlite } from "@/server/platform/sqlite";
 import { createAgent } from "@/testing/agent-folder";
 import { holdOpen, SQLITE_SHELL } from "@/testing/programs";
 import { scratchFolder } from "@/testing/watching";
@@ -44,6 +45,32 @@ test.each([
   agent.exec("DELETE FROM claims WHERE id < 10");
   await expectWhole();
   expect([live.total("claims"), live.total("problems")]).toEqual([291, 0]);
+});
+
+test("a damaged page among old rows is a problem, until it is restored", async () => {
+  const { agent, live, expectWhole } = await rig();
+  agent.exec(messagesSql(301, 2000));
+  await expectWhole();
+  const good = readFileSync(agent.database);
+  const db = openSqlite(agent.database);
+  const page = db
+    .prepare("SELECT pageno FROM dbstat WHERE name = 'claims' AND pagetype = 'leaf' ORDER BY path")
+    .pluck()
+    .all()[2];
+  db.close();
+  writeFileSync(agent.database, Buffer.from(good).fill(0xa5, (page - 1) * 4096, page * 4096));
+  const damaged = [{ message: "Unreadable: the database is damaged or cut short." }];
+  await expect.poll(() => live.all("problems")).toMatchObject(damaged);
+  expect(live.total("claims")).toBe(2000);
+
+  // The newest rows can still be read, which must not clear the problem.
+  const problems = live.all("problems");
+  agent.insert("lessons", { title: "Keep a backup" });
+  await expect.poll(() => live.total("lessons")).toBe(1);
+  expect(live.all("problems")).toMatchObject([{ at: problems[0].at }]);
+
+  writeFileSync(agent.database, good);
+  await expectWhole();
 });
 
 test("a database swapped for another shows the other", async () => {

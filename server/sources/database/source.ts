@@ -15,7 +15,7 @@ import {
   type SourceContext,
 } from "@/server/sources/batch";
 import { upsertBatch, replaceBatch, problemBatch } from "@/server/sources/diff";
-import { sourceFact } from "@/server/sources/notices";
+import { noticeKey, sourceFact } from "@/server/sources/notices";
 import { watchFolders } from "@/server/sources/watch";
 import { accessTo, databaseStateOf } from "./access";
 import { followTables, type TablesFollower } from "./follow-tables";
@@ -57,6 +57,11 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
   let stamped = Boolean(seen);
   let identity: string | null = null;
   let failure: { began: number; tried: number; reportedOn: string | null } | null = null;
+  /**
+   * When a sweep began to fail. Damage among old rows leaves the newest readable, so that failure
+   * ends only when every row has been read again.
+   */
+  let sweepFailingSince: number | null = null;
   let writingSince: number | null = null;
   let nextSweepAt = 0;
   let hasSentChanges = false;
@@ -103,6 +108,7 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
       await sleep(REBUILD_QUIET_MS);
     }
     tables = followAnew();
+    sweepFailingSince = null;
   }
 
   /** Reads any new changes, or else does a step of the sweep. Returns false if there was no work. */
@@ -135,6 +141,8 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
   /** Sends the database's status, and gives the index time to commit what was read. */
   async function report(modified: Date): Promise<void> {
     const current = tables.readOnce();
+    if (current) sweepFailingSince = null;
+    if (sweepFailingSince !== null && factStore.factOf(whole, noticeKey(whole, "problems"))) return;
     const facts = status(current && !tables.isBehind() ? "current" : "reading", modified);
     const stamp = tables.owesSweep() ? "" : (seen ?? "");
     emit([...(stamp ? tables.saved() : []), { ...replaceBatch(factStore, whole, facts), stamp }]);
@@ -143,9 +151,10 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
     hasSentChanges = false;
   }
 
-  function fail(error: unknown): void {
+  function fail(error: unknown, sweeping: boolean): void {
     const now = performance.now();
-    const began = failure?.began ?? now;
+    const began = failure?.began ?? sweepFailingSince ?? now;
+    if (sweeping) sweepFailingSince = began;
     const isInGracePeriod =
       identity !== null && factStore.find(whole)?.readAt && now - began < GRACE_MS;
     const state = currentState();
@@ -175,7 +184,7 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
       try {
         return worthReading() && (!sweeping || owesSweep()) && (await turn(sweeping));
       } catch (error) {
-        if (!stopped) fail(error);
+        if (!stopped) fail(error, sweeping);
         return false;
       } finally {
         if (!owesSweep()) access.release();
