@@ -73,7 +73,7 @@ export function blocksIn(text: string, { signature }: Table): KnownBlock[] | nul
 
 export const rowidOf = (row: RawRow): number => row._rowid ?? 0;
 
-const WITHIN = "t.rowid >= ? AND t.rowid < ?";
+const WITHIN = "t._rowid_ >= ? AND t._rowid_ < ?";
 
 /**
  * Returns a function that hashes a range of rows, which is several times faster than reading them.
@@ -113,7 +113,7 @@ export function readBlocks(
   const order = end === "highest" ? "DESC" : "ASC";
   const found = db
     .prepare<[number, number], RawRow>(
-      `${table.select} WHERE ${WITHIN} ORDER BY t.rowid ${order} LIMIT ${limit + 1}`,
+      `${table.select} WHERE ${WITHIN} ORDER BY t._rowid_ ${order} LIMIT ${limit + 1}`,
     )
     .all(range.from, range.below);
   const [beyond] = found.splice(limit);
@@ -163,7 +163,7 @@ export function readOpenRows(db: Sqlite, table: Table): Map<number, number> {
   const rows = db
     .prepare<[number], [number, string]>(
       `SELECT _rowid, ${table.rowText} FROM (
-         ${table.select} WHERE ${table.open} AND t.rowid > ? ORDER BY t.rowid DESC LIMIT ${MOST_OPEN}
+         ${table.select} WHERE ${table.open} AND t._rowid_ > ? ORDER BY t._rowid_ DESC LIMIT ${MOST_OPEN}
        )`,
     )
     .raw()
@@ -175,7 +175,7 @@ export function extentOf(db: Sqlite, { name }: Table): RowRange {
   const [from, last] =
     db
       .prepare<[], (number | null)[]>(
-        `SELECT (SELECT min(rowid) FROM ${quote(name)}), (SELECT max(rowid) FROM ${quote(name)})`,
+        `SELECT (SELECT min(_rowid_) FROM ${quote(name)}), (SELECT max(_rowid_) FROM ${quote(name)})`,
       )
       .raw()
       .get() ?? [];

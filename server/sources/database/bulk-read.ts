@@ -59,7 +59,7 @@ export async function beginBulkRead(
    * Sends rows as facts. Returns whether a key is repeated, which needs a full scan to number it.
    */
   async function sendAsFacts(table: Table, rowids: number[]): Promise<boolean> {
-    const [part, query] = [partOf(table), `${table.select} WHERE t.rowid IN (${rowids.join()})`];
+    const [part, query] = [partOf(table), `${table.select} WHERE t._rowid_ IN (${rowids.join()})`];
     const rows = await access.read((db) => db.prepare<[], RawRow>(query).all());
     const facts = rows.map((row) => factFromRow(row, table, part, timezone));
     const newKeys = new Set(

@@ -161,7 +161,7 @@ export function followTable(
     // Rows outside the known blocks are sent early only during a full scan. Nothing else would
     // notice if one were deleted before its block is read.
     if (ahead.length === 0 || !fullScan) return;
-    const query = `${described.select} WHERE t.rowid IN (${ahead.join()})`;
+    const query = `${described.select} WHERE t._rowid_ IN (${ahead.join()})`;
     const rows = await access.read((db) => db.prepare<[], RawRow>(query).all());
     // A key that the scan has seen belongs to a newer row, whose fact must stay.
     send(factsOf(described, rows).filter(({ key }) => !fullScan?.hasSeen(key)));

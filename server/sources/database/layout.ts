@@ -23,7 +23,10 @@ export interface Table {
   tier: Tier;
   /** The required columns that the table lacks. */
   lacks: string[];
-  /** `SELECT … FROM name t`, with `_rowid` if `hasRowids` is true. */
+  /**
+   * `SELECT … FROM name t`, with `_rowid` if `hasRowids` is true. Queries say `_rowid_`, since
+   * a table may have a column named `rowid`.
+   */
   select: string;
   /** The names of what `select` selects. */
   columns: string[];
@@ -49,10 +52,12 @@ export interface Layout {
  */
 export function readLayout(db: Sqlite, shares: Tier = "private"): Layout {
   const found = db
-    .prepare<[], { name: string; sql: string }>(
-      "SELECT lower(name) name, sql FROM sqlite_schema WHERE type = 'table' ORDER BY name",
+    .prepare<[], { name: string }>(
+      "SELECT lower(name) name FROM sqlite_schema WHERE type = 'table' ORDER BY name",
     )
     .all();
+  // Given a table's name, this pragma answers only if the table is `WITHOUT ROWID`.
+  const keyInPlaceOfRowid = db.prepare<[string]>("SELECT 1 FROM pragma_index_info(?)");
   const columns = db.prepare<[string], string>("SELECT lower(name) FROM pragma_table_xinfo(?)");
   const known = new Map<string, string[]>();
   const has: Has = (table, ...names) => {
@@ -68,12 +73,12 @@ export function readLayout(db: Sqlite, shares: Tier = "private"): Layout {
   const tables = MAPPINGS.flatMap((mapping) =>
     found
       .filter(({ name }) => mapping.names.includes(name))
-      .map(({ name, sql }): Table => {
-        const isWithoutRowid = /\bWITHOUT\s+ROWID\b[^)]*$/i.test(sql);
+      .map(({ name }): Table => {
+        const isWithoutRowid = keyInPlaceOfRowid.get(name) !== undefined;
         const hasRowids = !isWithoutRowid && hasExactRowids(db, name);
         const selected = [
           "t.*",
-          ...(hasRowids ? ["t.rowid _rowid"] : []),
+          ...(hasRowids ? ["t._rowid_ _rowid"] : []),
           ...(isWithoutRowid ? [] : facetLookup(name, hasShared)),
           ...(mapping.lookups?.(hasShared) ?? []),
         ];
@@ -117,7 +122,7 @@ export function readLayout(db: Sqlite, shares: Tier = "private"): Layout {
 function hasExactRowids(db: Sqlite, table: string): boolean {
   const most = Number.MAX_SAFE_INTEGER;
   const rowsWhere = `SELECT 1 FROM ${quote(table)} WHERE`;
-  const beyond = `${rowsWhere} rowid >= ${most} UNION ALL ${rowsWhere} rowid <= -${most}`;
+  const beyond = `${rowsWhere} _rowid_ >= ${most} UNION ALL ${rowsWhere} _rowid_ <= -${most}`;
   return db.prepare(beyond).get() === undefined;
 }
 
@@ -142,10 +147,10 @@ export function declaredTiers(db: Sqlite, has: Has): Map<string, Tier> {
 function facetLookup(table: string, has: Has): string[] {
   const from = [];
   if (has("universal_facets", "entity_type", "entity_id", "facet_type", "facet_value")) {
-    from.push(`universal_facets WHERE entity_type = '${table}' AND entity_id = t.rowid`);
+    from.push(`universal_facets WHERE entity_type = '${table}' AND entity_id = t._rowid_`);
   }
   if (table === "memory_entries" && has("entry_facets", "entry_id", "facet_type", "facet_value")) {
-    from.push("entry_facets WHERE entry_id = t.rowid");
+    from.push("entry_facets WHERE entry_id = t._rowid_");
   }
   const facets = from.map((each) => `SELECT facet_type || ':' || facet_value facet FROM ${each}`);
   const all = `(SELECT group_concat(facet, char(10)) FROM (${facets.join(" UNION ALL ")})) _facets`;

@@ -316,3 +316,16 @@ test("takes a parent by its key in a table of decisions that has no id", async (
     { derivesFrom: "d0", caveats: [] },
   ]);
 });
+
+test.each([
+  ["(title PRIMARY KEY) WITHOUT ROWID /* (since 12) */"],
+  ["(title PRIMARY KEY) WITHOUT /* a */ ROWID"],
+  ["(title, rowid TEXT)"],
+])("follows a table declared as %s", async (declared) => {
+  const schema = `CREATE TABLE lessons ${declared}; INSERT INTO lessons (title) VALUES ('Wade')`;
+  const agent = createAgent(scratchFolder(), "heron", schema);
+  const { total } = await watching(agent.folder);
+  expect([total("lessons"), total("problems")]).toEqual([1, 0]);
+  agent.insert("lessons", { title: "Wait" });
+  await expect.poll(() => total("lessons")).toBe(2);
+});
