@@ -76,10 +76,11 @@ export function readLayout(db: Sqlite, shares: Tier = "private"): Layout {
       .map(({ name }): Table => {
         const isWithoutRowid = keyInPlaceOfRowid.get(name) !== undefined;
         const hasRowids = !isWithoutRowid && hasExactRowids(db, name);
+        const id = has(name, "id") ? "t.id" : isWithoutRowid ? null : "t._rowid_";
         const selected = [
           "t.*",
           ...(hasRowids ? ["t._rowid_ _rowid"] : []),
-          ...(isWithoutRowid ? [] : facetLookup(name, hasShared)),
+          ...(id === null ? [] : facetLookup(name, id, hasShared)),
           ...(mapping.lookups?.(hasShared) ?? []),
         ];
         const { open } = mapping;
@@ -144,13 +145,13 @@ export function declaredTiers(db: Sqlite, has: Has): Map<string, Tier> {
   return tiers;
 }
 
-function facetLookup(table: string, has: Has): string[] {
+function facetLookup(table: string, id: string, has: Has): string[] {
   const from = [];
   if (has("universal_facets", "entity_type", "entity_id", "facet_type", "facet_value")) {
-    from.push(`universal_facets WHERE entity_type = '${table}' AND entity_id = t._rowid_`);
+    from.push(`universal_facets WHERE entity_type = '${table}' AND entity_id = ${id}`);
   }
   if (table === "memory_entries" && has("entry_facets", "entry_id", "facet_type", "facet_value")) {
-    from.push("entry_facets WHERE entry_id = t._rowid_");
+    from.push(`entry_facets WHERE entry_id = ${id}`);
   }
   const facets = from.map((each) => `SELECT facet_type || ':' || facet_value facet FROM ${each}`);
   const all = `(SELECT group_concat(facet, char(10)) FROM (${facets.join(" UNION ALL ")})) _facets`;

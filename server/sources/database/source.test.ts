@@ -329,3 +329,21 @@ test.each([
   agent.insert("lessons", { title: "Wait" });
   await expect.poll(() => total("lessons")).toBe(2);
 });
+
+test.each(["", "WITHOUT ROWID"])("facets go by an id that is not the rowid %s", async (option) => {
+  const agent = createAgent(
+    scratchFolder(),
+    "heron",
+    `CREATE TABLE memory_entries (id INT PRIMARY KEY, entry_key) ${option};
+     INSERT INTO memory_entries VALUES (2, 'a'), (1, 'b');
+     CREATE TABLE trigger_state (trigger_id);
+     INSERT INTO trigger_state VALUES ('T1');
+     CREATE TABLE entry_facets (entry_id, facet_type, facet_value);
+     INSERT INTO entry_facets VALUES (1, 'of', 'b');
+     CREATE TABLE universal_facets (entity_type, entity_id, facet_type, facet_value);
+     INSERT INTO universal_facets VALUES ('memory_entries', 2, 'of', 'a'), ('trigger_state', 1, 'of', 'T1')`,
+  );
+  const { all } = await watching(agent.folder);
+  expect(all("memories", "sort=key").map(({ facets }) => facets)).toEqual([["of:a"], ["of:b"]]);
+  expect(all("triggers")).toMatchObject([{ facets: ["of:T1"] }]);
+});
