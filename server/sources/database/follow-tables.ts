@@ -70,8 +70,8 @@ export function followTables(
   return {
     async refresh() {
       const layout = await access.read((db) => readLayout(db, context.shares));
-      const { tables, unknownTables } = layout;
-      if (tables.length + unknownTables.length === 0) throw new Error("it has no tables");
+      const { tables, skipped } = layout;
+      if (tables.length + skipped.size === 0) throw new Error("it has no tables");
 
       // The saved blocks are valid only if the database still has its stamp. The stamp is cleared
       // by the first change after they were saved.
@@ -84,12 +84,14 @@ export function followTables(
         bulk = null;
       }
       for (const table of tables) await refreshTable(table, isCurrent);
-      const batches = unknownTables.map((table) => {
+      const batches = [...skipped].map(([table, reason]): ChangeBatch => {
         const part = { ...whole, table };
-        return replaceBatch(factStore, part, [skippedFact(part, "Not a table that is shown")]);
+        // A view may have taken the name of a table that was followed, whose saved blocks must go.
+        followers.delete(table);
+        return { ...replaceBatch(factStore, part, [skippedFact(part, reason)]), stamp: "" };
       });
 
-      const present = new Set([...unknownTables, ...tables.map(({ name }) => name)]);
+      const present = new Set([...skipped.keys(), ...tables.map(({ name }) => name)]);
       for (const part of factStore.partsOf(whole.root, whole.path)) {
         if (part.path !== whole.path || part.table === null || present.has(part.table)) continue;
         followers.delete(part.table);

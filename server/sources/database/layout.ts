@@ -11,10 +11,15 @@ import { wisdomTables } from "./wisdom-tables";
 
 const MAPPINGS = [...transportTables, ...operationsTables, ...knowledgeTables, ...wisdomTables];
 
-/**
- * Tables that are not reported as skipped: those read to support others, and the agent's internals.
- */
-const SUPPORTING = /^(fts_|sqlite_|(universal|entry)_facets$|table_visibility$|schema_version$)/;
+/** The tables that are read to support others, with their required columns. */
+const SUPPORTING = new Map([
+  ["universal_facets", ["entity_type", "entity_id", "facet_type", "facet_value"]],
+  ["entry_facets", ["entry_id", "facet_type", "facet_value"]],
+  ["table_visibility", ["table_name", "default_visibility"]],
+  ["schema_version", ["version"]],
+]);
+/** SQLite's own tables and the agent's search index, which are not reported as skipped. */
+const INTERNAL = /^(fts|sqlite)_/;
 
 /** One table of one database, ready to be read. */
 export interface Table {
@@ -42,7 +47,8 @@ export interface Table {
 
 export interface Layout {
   tables: Table[];
-  unknownTables: string[];
+  /** The reason why each other table or view is not read, by its name. */
+  skipped: Map<string, string>;
   schemaVersion: number | null;
 }
 
@@ -52,8 +58,8 @@ export interface Layout {
  */
 export function readLayout(db: Sqlite, shares: Tier = "private"): Layout {
   const found = db
-    .prepare<[], { name: string }>(
-      "SELECT lower(name) name FROM sqlite_schema WHERE type = 'table' ORDER BY name",
+    .prepare<[], { name: string; type: string }>(
+      "SELECT lower(name) name, type FROM sqlite_schema WHERE type IN ('table', 'view') ORDER BY name",
     )
     .all();
   // Given a table's name, this pragma answers only if the table is `WITHOUT ROWID`.
@@ -72,7 +78,7 @@ export function readLayout(db: Sqlite, shares: Tier = "private"): Layout {
 
   const tables = MAPPINGS.flatMap((mapping) =>
     found
-      .filter(({ name }) => mapping.names.includes(name))
+      .filter(({ name, type }) => type === "table" && mapping.names.includes(name))
       .map(({ name }): Table => {
         const isWithoutRowid = keyInPlaceOfRowid.get(name) !== undefined;
         const hasRowids = !isWithoutRowid && hasExactRowids(db, name);
@@ -104,19 +110,29 @@ export function readLayout(db: Sqlite, shares: Tier = "private"): Layout {
       }),
   );
 
-  const version = has("schema_version", "version")
+  const version = hasSupporting("schema_version", has)
     ? db
         .prepare("SELECT max(version + 0) FROM schema_version WHERE trim(version) GLOB '[0-9]*'")
         .pluck()
         .get()
     : null;
-  return {
-    tables,
-    unknownTables: found
-      .map(({ name }) => name)
-      .filter((name) => !SUPPORTING.test(name) && !tables.some((table) => table.name === name)),
-    schemaVersion: typeof version === "number" ? version : null,
-  };
+  const skipped = new Map<string, string>();
+  for (const { name, type } of found) {
+    if (INTERNAL.test(name) || tables.some((table) => table.name === name)) continue;
+    const lacks = SUPPORTING.get(name)?.filter((column) => !has(name, column));
+    if (!lacks)
+      skipped.set(
+        name,
+        type === "view" ? "A view, which is not read" : "Not a table that is shown",
+      );
+    else if (lacks.length > 0) skipped.set(name, `It has no column ${lacks.join(" or ")}`);
+  }
+  return { tables, skipped, schemaVersion: typeof version === "number" ? version : null };
+}
+
+/** Whether the database has a supporting table, with all of its required columns. */
+function hasSupporting(table: string, has: Has): boolean {
+  return has(table, ...(SUPPORTING.get(table) ?? []));
 }
 
 /** Whether every rowid fits a JavaScript number. A time in nanoseconds, used as an id, does not. */
@@ -132,7 +148,7 @@ function hasExactRowids(db: Sqlite, table: string): boolean {
  * that is listed twice gets the stricter tier. Callers treat an unlisted table as private.
  */
 export function declaredTiers(db: Sqlite, has: Has): Map<string, Tier> {
-  if (!has("table_visibility", "table_name", "default_visibility")) return new Map();
+  if (!hasSupporting("table_visibility", has)) return new Map();
   const rows = db
     .prepare<[], { name: string; tier: unknown }>(
       "SELECT lower(table_name) name, lower(trim(default_visibility)) tier FROM table_visibility",
@@ -147,10 +163,10 @@ export function declaredTiers(db: Sqlite, has: Has): Map<string, Tier> {
 
 function facetLookup(table: string, id: string, has: Has): string[] {
   const from = [];
-  if (has("universal_facets", "entity_type", "entity_id", "facet_type", "facet_value")) {
+  if (hasSupporting("universal_facets", has)) {
     from.push(`universal_facets WHERE entity_type = '${table}' AND entity_id = ${id}`);
   }
-  if (table === "memory_entries" && has("entry_facets", "entry_id", "facet_type", "facet_value")) {
+  if (table === "memory_entries" && hasSupporting("entry_facets", has)) {
     from.push(`entry_facets WHERE entry_id = ${id}`);
   }
   const facets = from.map((each) => `SELECT facet_type || ':' || facet_value facet FROM ${each}`);

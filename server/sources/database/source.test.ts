@@ -347,3 +347,34 @@ test.each(["", "WITHOUT ROWID"])("facets go by an id that is not the rowid %s", 
   expect(all("memories", "sort=key").map(({ facets }) => facets)).toEqual([["of:a"], ["of:b"]]);
   expect(all("triggers")).toMatchObject([{ facets: ["of:T1"] }]);
 });
+
+test("names a view as skipped, also one that takes the place of a table", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  agent.insert("pending_handoffs", { gate_id: "g1", status: "waiting" });
+  const { all, total } = await watching(agent.folder);
+
+  agent.exec(`ALTER TABLE pending_handoffs RENAME TO handoffs;
+    CREATE VIEW pending_handoffs AS SELECT * FROM handoffs`);
+  await expect
+    .poll(() => all("skipped").map(({ table, reason }) => `${table}: ${reason}`))
+    .toContain("pending_handoffs: A view, which is not read");
+  expect([total("gates"), total("problems")]).toEqual([0, 0]);
+
+  agent.exec("DROP VIEW pending_handoffs; ALTER TABLE handoffs RENAME TO pending_handoffs");
+  await expect.poll(() => [total("gates"), total("skipped")]).toEqual([1, 0]);
+});
+
+test("names a table of facets or tiers that lacks a column as skipped", async () => {
+  const agent = createAgent(
+    scratchFolder(),
+    "heron",
+    `CREATE TABLE universal_facets (entity_type, entity_id, facet_type, value);
+     CREATE TABLE entry_facets (entry_id, facet_type, facet_value);
+     CREATE TABLE table_visibility (name, tier)`,
+  );
+  const skipped = (await watching(agent.folder)).all("skipped");
+  expect(Object.fromEntries(skipped.map(({ table, reason }) => [table, reason]))).toEqual({
+    universal_facets: "It has no column facet_value",
+    table_visibility: "It has no column table_name or default_visibility",
+  });
+});
