@@ -1,5 +1,6 @@
 import { type Aliases, canonicalName, HUMAN, UNKNOWN } from "@/lib/agents/names";
 import { requestTypeOf } from "@/lib/approvals/asking";
+import { isSameJson } from "@/lib/data/json";
 import type { Message } from "@/lib/model/kinds/messages";
 import { strictest } from "@/lib/model/tier";
 import { hiddenTextIn } from "@/lib/text/hidden";
@@ -47,6 +48,21 @@ export function messageEntryOf(
   return { record: message, body, otherIds, claims, flags };
 }
 
+/** What is amiss in a copy's rows, and cannot be made up for by a file. */
+function rowCaveatsOf({ rows }: Copy): string[] {
+  const [first, ...others] = rows;
+  if (!first) return [];
+  const { envelope } = first.fact;
+  const repeats = others.filter(({ part }) => part.path === first.part.path);
+  const differ = repeats.some(({ fact }) => !isSameJson(fact.envelope, envelope));
+  return [
+    ...envelope.caveats.filter((caveat) => /^processed(_at)? /.test(caveat)),
+    ...(differ
+      ? [`${repeats.length + 1} rows have this session and filename, and they differ.`]
+      : []),
+  ];
+}
+
 function messageOf(
   id: string,
   legacyId: string,
@@ -82,7 +98,7 @@ function messageOf(
       ...rows,
     ]),
     facets: distinct(rows.flatMap(({ fact }) => fact.facets)),
-    caveats: envelope.caveats,
+    caveats: distinct([...envelope.caveats, ...copies.flatMap(rowCaveatsOf)]),
     session,
     filename: envelope.filename,
     filenames: distinct(copies.map((copy) => copy.envelope.filename)),

@@ -378,3 +378,26 @@ test("names a table of facets or tiers that lacks a column as skipped", async ()
     table_visibility: "It has no column table_name or default_visibility",
   });
 });
+
+test("says when different rows have one session and filename", async () => {
+  const agent = createAgent(
+    scratchFolder(),
+    "heron",
+    `CREATE TABLE transport_messages (${Object.keys(row(1))})`,
+  );
+  agent.insert("transport_messages", row(1), row(1), row(2), row(2, { subject: "Amended" }));
+  const { all } = await watching(agent.folder);
+  expect(all("messages", "sort=turn")).toMatchObject([
+    { caveats: [] },
+    { subject: "Amended", caveats: ["2 rows have this session and filename, and they differ."] },
+  ]);
+});
+
+test("says that a row's processed was not understood, although the message has a file", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  agent.message("tides", "from-heron-1.json");
+  agent.insert("transport_messages", row(1, { processed: "partly", setl: "low" }));
+  expect((await watching(agent.folder)).all("messages")).toMatchObject([
+    { processed: null, caveats: ['processed is not true or false: "partly"'] },
+  ]);
+});
