@@ -1,4 +1,12 @@
-import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import {
+  chmodSync,
+  copyFileSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+} from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
@@ -148,3 +156,13 @@ describe.skipIf(!SQLITE_SHELL).each([
     expect(databaseFiles(agent.folder)).toEqual(["state.db"]);
   });
 });
+
+test.each([false, true])(
+  "refuses a file cut within its last page (copy first: %s)",
+  async (copyFirst) => {
+    const agent = createAgent(scratchFolder(), "heron");
+    truncateSync(agent.database, statSync(agent.database).size - 100);
+    const access = accessTo(agent.database, scratchFolder(), COPY_LIMIT_BYTES, copyFirst);
+    await expect(countLessons(access)).rejects.toThrow("the database is damaged or cut short");
+  },
+);

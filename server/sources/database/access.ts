@@ -128,6 +128,7 @@ export function accessTo(
         : databaseStateOf(file).log === null;
       if (whole && stampOf(file)?.text === main.text) copy.db = openSqlite(target);
       copy.db?.pragma("cache_size = -512");
+      if (copy.db && !log) checkedForCut(copy.db, main);
     } catch (error) {
       if (codeOf(error) !== "ENOENT") throw error;
     } finally {
@@ -163,7 +164,9 @@ export function accessTo(
         if (small && (copyFirst || (mayCopy && tries % 3 === 2))) {
           if (mayCopy && makeCopy(file, state)) continue;
         } else {
-          const outcome = deferOutcome(() => query(immutable(file, state), tries));
+          const outcome = deferOutcome(() =>
+            query(checkedForCut(immutable(file, state), state.main), tries),
+          );
           if (databaseStateOf(file).text === state.text) return outcome();
           closeImmutable();
         }
@@ -196,6 +199,14 @@ export function accessTo(
 
 function restAfter(began: number, mostMs: number): number {
   return Math.min(REST.times * (performance.now() - began), mostMs);
+}
+
+/** SQLite reads the missing end of a last page as zeros, and so would give wrong values. */
+function checkedForCut(db: Sqlite, { size }: Stamp): Sqlite {
+  const isCut =
+    "SELECT 1 FROM pragma_page_count, pragma_page_size WHERE page_count * page_size > ?";
+  if (db.prepare(isCut).get(size)) throw new Error("the database is damaged or cut short");
+  return db;
 }
 
 function openReadOnly(file: string, parameters: string): Sqlite {
