@@ -122,7 +122,7 @@ test("a reset does not end a halt that came after its form was opened", async ({
   await expect(page.getByLabel("New cutoff")).toHaveValue("35");
 });
 
-test("Release all releases the agents that it named, and no other", async ({
+test("Release all and Halt all act on the agents that they named, and no other", async ({
   page,
   serve,
   scratch,
@@ -144,6 +144,20 @@ test("Release all releases the agents that it named, and no other", async ({
   expect([heron, tern].map(budgetOf)).toEqual([
     { spent: 3, cutoff: 20 },
     { spent: 3, cutoff: 3 },
+  ]);
+
+  // The keyboard alone opens the form, cancels it and confirms it.
+  await button(page, "Halt all").press("Enter");
+  await page.keyboard.press("Escape");
+  await button(page, "Halt all").press("Enter");
+  const { id } = await firstOf(compositor, "budgets?agent=tern");
+  await colleague(compositor, `budgets/${id}/change`, { action: "release" });
+  await expect(panel(page, "Halt by budget")).toContainText(/halts heron, from.*leaves out tern/);
+  await page.keyboard.press("Enter");
+  await expect(button(page, "Release all")).toBeVisible();
+  expect([heron, tern].map(budgetOf)).toEqual([
+    { spent: 3, cutoff: 3 },
+    { spent: 3, cutoff: 20 },
   ]);
 });
 

@@ -59,6 +59,8 @@ interface ConfirmProps {
   label: string;
   tone?: Tone;
   disabled?: boolean;
+  /** The button takes the focus. This is for a form with no field that replaces its opener. */
+  autoFocus?: boolean;
   /**
    * `facts` is any JSON value that the command's effect depends on. If it changes, the form shows
    * `ifChanged` and sends nothing until the operator has read that. Null until the facts are known.
@@ -75,6 +77,7 @@ export function Confirm({
   label,
   tone = "sand",
   disabled,
+  autoFocus,
   dependsOn,
   onConfirm,
   onCancel,
@@ -121,6 +124,7 @@ export function Confirm({
         <div className="flex flex-wrap gap-1">
           <Pill
             type="submit"
+            autoFocus={autoFocus}
             tone={isBlocked ? "slate" : tone}
             aria-disabled={isBlocked}
             onClick={(event) => {

@@ -60,6 +60,7 @@ export function HaltAll(): ReactNode {
     >
       {form ? (
         <Confirm
+          autoFocus
           command={command}
           label={`Confirm ${form.action}`}
           disabled={named.length === 0}
@@ -68,7 +69,7 @@ export function HaltAll(): ReactNode {
         >
           <p>
             {named.length > 0
-              ? `At their next cycle: ${agentsOf(named)}.`
+              ? `This ${form.action}s ${agentsOf(named)}, from the next cycle.`
               : `No agent that this form named is left to ${form.action}.`}
           </p>
           {unnamed.length > 0 ? (
