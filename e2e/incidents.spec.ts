@@ -108,6 +108,7 @@ test("a filtered list is pinned to Pulse, stays live, and becomes a monitor", as
   report(agent, 2, "calm");
   await signIn(page, await serve({ paths: [agent.folder] }), "/meta?messages.session=storm");
   await button(panel(page, "Messages"), "Export").click();
+  await expect(page.getByRole("link", { name: "CSV" })).toBeFocused();
   await page.getByLabel("Name of the pin").fill("Storms");
   await button(page, "Pin to Pulse").click();
   await page.getByRole("link", { name: "Pinned. Open it on Pulse" }).click();
