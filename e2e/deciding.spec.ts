@@ -46,6 +46,7 @@ test("approves one request and denies another by keyboard, and the agents act on
 
   await page.keyboard.press("n");
   await expect(page.getByText("An even split")).toBeVisible();
+  await expect(page.getByText("Writes a file each for")).toBeVisible();
   await button(page, "Approve").click();
   await button(page, "Confirm approval").click();
   await expect(page).toHaveTitle(/^Operations/);

@@ -13,7 +13,7 @@ import type { Verdict } from "@/lib/model/verdict";
 import { HOUR, MINUTE } from "@/lib/time/moment";
 import { ConditionsField } from "./conditions";
 import { ChangedNotice, Confirm, NotAllowed } from "./confirm";
-import { GateWarning, PlannedWrites, TwoOperators, usePlan } from "./plan";
+import { GateWarning, PlannedWrites, PlanWarnings, TwoOperators, usePlan } from "./plan";
 import { VerdictButtons, VERDICTS } from "./verdict-buttons";
 
 const DELAYS = [
@@ -73,6 +73,7 @@ export function DecisionForm({ target, inView }: DecisionProps): ReactNode {
   const isPastDeadline =
     verdict === "defer" && (delay === null ? Date.parse(until) : now + delay) >= deadline;
   const currentPlan = plan.stale ? null : plan.data;
+  const warnings = plan.data ? <PlanWarnings plan={plan.data} /> : null;
 
   async function give(): Promise<void> {
     if (verdict === null) return;
@@ -163,8 +164,11 @@ export function DecisionForm({ target, inView }: DecisionProps): ReactNode {
               gateId={isRequest ? target.gateId : null}
             />
           ) : null}
+          {warnings}
         </Confirm>
-      ) : null}
+      ) : (
+        warnings
+      )}
       {plan.data ? (
         <PlannedWrites plan={plan.data} reason={reason} />
       ) : (

@@ -112,17 +112,16 @@ export function PlanWarnings({ plan: { obstacle, warnings } }: { plan: Plan }): 
 function writesInWords({ letters }: Plan): string {
   const [first] = letters;
   if (!first) return "Writes nothing to the agent, which goes on waiting";
-  const action =
-    first.wakeFile === null
-      ? "Makes a signed answer"
-      : `Writes ${first.file.split("/").at(-1) ?? ""}`;
+  // Each agent's file has a number of its own, so only a single file is named.
+  const file = letters.length === 1 ? first.file.split("/").at(-1) : "a file each";
+  const action = first.wakeFile === null ? "Makes a signed answer" : `Writes ${file ?? ""}`;
   const agents = letters.map(({ agent }) => agent).join(", ");
   return `${action} for ${agents}: see exactly what and where`;
 }
 
 /** Shows exactly what a verdict would write, with the operator's `reason` in its place. */
 export function PlannedWrites({ plan, reason }: { plan: Plan; reason: string }): ReactNode {
-  if (plan.obstacle) return <PlanWarnings plan={plan} />;
+  if (plan.obstacle) return null;
   const asWritten = (message: unknown): string =>
     JSON.stringify(
       message,
@@ -131,47 +130,42 @@ export function PlannedWrites({ plan, reason }: { plan: Plan; reason: string }):
       2,
     );
   return (
-    <>
-      <PlanWarnings plan={plan} />
-      <details>
-        <summary className="cursor-pointer text-muted hover:text-ink">
-          {writesInWords(plan)}
-        </summary>
-        {plan.letters.map(({ file, message, database, wakeFile }) => (
-          <ol key={file} className="mt-2 list-decimal space-y-2 pl-5 text-muted">
-            <li>
-              {isReported(file) ? (
-                "Keeps this for the agent to fetch"
-              ) : (
-                <>
-                  {isPeer(file) ? "Posts this to" : "Creates"}{" "}
-                  <span className="text-ink">{file}</span>
-                </>
-              )}
-              , with its signature added:
-              <pre className="mt-1 rounded-2xl bg-well p-3 whitespace-pre-wrap text-ink">
-                {asWritten(message)}
-              </pre>
-            </li>
-            {wakeFile === null ? null : (
+    <details>
+      <summary className="cursor-pointer text-muted hover:text-ink">{writesInWords(plan)}</summary>
+      {plan.letters.map(({ file, message, database, wakeFile }) => (
+        <ol key={file} className="mt-2 list-decimal space-y-2 pl-5 text-muted">
+          <li>
+            {isReported(file) ? (
+              "Keeps this for the agent to fetch"
+            ) : (
               <>
-                <li>
-                  {database ? (
-                    <>
-                      Adds its row, unprocessed, to <span className="text-ink">{database}</span>
-                    </>
-                  ) : (
-                    "Adds no row: this agent keeps no database here"
-                  )}
-                </li>
-                <li>
-                  Touches <span className="text-ink">{wakeFile}</span>
-                </li>
+                {isPeer(file) ? "Posts this to" : "Creates"}{" "}
+                <span className="text-ink">{file}</span>
               </>
             )}
-          </ol>
-        ))}
-      </details>
-    </>
+            , with its signature added:
+            <pre className="mt-1 rounded-2xl bg-well p-3 whitespace-pre-wrap text-ink">
+              {asWritten(message)}
+            </pre>
+          </li>
+          {wakeFile === null ? null : (
+            <>
+              <li>
+                {database ? (
+                  <>
+                    Adds its row, unprocessed, to <span className="text-ink">{database}</span>
+                  </>
+                ) : (
+                  "Adds no row: this agent keeps no database here"
+                )}
+              </li>
+              <li>
+                Touches <span className="text-ink">{wakeFile}</span>
+              </li>
+            </>
+          )}
+        </ol>
+      ))}
+    </details>
   );
 }
