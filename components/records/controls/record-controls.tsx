@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { Notice } from "@/components/ui/notice";
 import type { MeshRecord } from "@/lib/model/record";
 import { AgentControls } from "./agent-controls";
 import { BudgetControls } from "./budget-controls";
@@ -57,6 +58,11 @@ export function controlsOf(record: MeshRecord): ReactNode {
               label="Send again"
               send={({ send }) => send("POST deliveries/{id}/retry", { id, body: {} })}
             />
+          ) : record.state === "dropped" ? (
+            <Notice title="It cannot be sent again">
+              If it is still needed, give its command again. To repeat a triage, first undo it from
+              its entry in the audit log.
+            </Notice>
           ) : null}
           <CommandWithNote
             applies={record.state === "failing"}

@@ -5,7 +5,7 @@ import { useCommand } from "@/components/records/live/use-command";
 import type { Triaged } from "@/lib/api/triage";
 import { type Claim, isClosedClaim } from "@/lib/model/kinds/claims";
 import type { Flag } from "@/lib/model/kinds/flags";
-import { counted } from "@/lib/text/words";
+import { counted, formatNumber } from "@/lib/text/words";
 import { Confirm } from "./confirm";
 import { CommandWithNote } from "./simple-commands";
 
@@ -45,10 +45,22 @@ export function TriageControls({ record }: { record: Flag | Claim }): ReactNode 
   );
 }
 
+/** What a triage or its undo did, in words. */
+export function reportOn({ changed, unchanged, failure }: Triaged, done: string): string {
+  return [
+    `${formatNumber(changed)} ${done}.`,
+    unchanged > 0 && `${counted(unchanged, "left as it was", "left as they were")}.`,
+    failure !== null &&
+      `An agent's database has not been written: ${failure}. Settings › Audit follows the delivery.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
 export function UndoTriage({ entry }: { entry: number }): ReactNode {
   const command = useCommand();
   const [undone, setUndone] = useState<Triaged | null>(null);
-  if (undone) return <p role="status">{counted(undone.changed, "record")} put back.</p>;
+  if (undone) return <p role="status">{reportOn(undone, "put back")}</p>;
   async function undo(): Promise<void> {
     const sent = await command.send("POST triage/{entry}/undo", { entry: String(entry), body: {} });
     setUndone(sent?.answer ?? null);

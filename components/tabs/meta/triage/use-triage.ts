@@ -1,9 +1,9 @@
 import { useState } from "react";
 import type { z } from "zod";
+import { reportOn } from "@/components/records/controls/triage-controls";
 import { type Command, useCommand } from "@/components/records/live/use-command";
-import type { TriageBody, Triaged } from "@/lib/api/triage";
+import type { TriageBody } from "@/lib/api/triage";
 import { TRIAGE_WORDS } from "@/lib/model/triage";
-import { counted, formatNumber } from "@/lib/text/words";
 
 export interface Triage {
   command: Command;
@@ -15,16 +15,6 @@ export interface Triage {
   act: (body: z.input<typeof TriageBody>) => Promise<boolean>;
   /** Undoes this page's commands, the last first. Undefined if none is left. */
   undo: (() => void) | undefined;
-}
-
-function reportOn({ changed, unchanged, failure }: Triaged, done: string): string {
-  return [
-    `${formatNumber(changed)} ${done}.`,
-    unchanged > 0 && `${counted(unchanged, "left as it was", "left as they were")}.`,
-    failure !== null && `An agent's database has not been written: ${failure}.`,
-  ]
-    .filter(Boolean)
-    .join(" ");
 }
 
 export function useTriage(): Triage {
