@@ -78,7 +78,7 @@ async function decideTen(page) {
   await page.keyboard.press("Control+Enter");
   await expect(page.getByText("10 requests decided")).toBeVisible();
   await page.keyboard.press("Enter");
-  await expect(totalOf(panel(page, "Waiting on agents"))).toHaveText("10");
+  await expect(totalOf(panel(page, "Sent to agents"))).toHaveText("10");
 }
 
 /** From any page: six keys to close the stale flags, and one to undo it. */
@@ -148,7 +148,7 @@ for (const width of [1440, 390]) {
       };
       writeFileSync(join(sessions, session, "reply.json"), JSON.stringify(reply));
       await page.keyboard.press("Enter");
-      await expect(rowsOf(panel(page, "Waiting on agents"))).toContainText(
+      await expect(rowsOf(panel(page, "Sent to agents"))).toContainText(
         /delivered\s*taken\s*answered\s*Four messages wait/,
       );
     });

@@ -16,7 +16,7 @@ export function WaitingOnAgentsView(): ReactNode {
         primary
         flows
         list="followups"
-        title="Waiting on agents"
+        title="Sent to agents"
         tone="orange"
         explained
         empty={{ title: "Nothing has been sent" }}
