@@ -29,7 +29,7 @@ function effectOf(action: Action, { held, form }: Budget): string {
       form === "spent"
         ? "It halts once it has spent this much. 0 is unlimited."
         : "It halts once it has spent this much.",
-    halt: "Lowers its budget to what it has spent, so that it halts at its next cycle. Release restores the earlier figures.",
+    halt: "Leaves it nothing to spend, so that it halts at its next cycle. Release restores the earlier figures.",
     release: `Goes back to ${held ? budgetInWords(held) : "its earlier budget"}, so that it works again from its next cycle.`,
   }[action];
 }

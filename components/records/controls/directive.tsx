@@ -22,7 +22,7 @@ import { FollowUpRow, FollowUpsButton } from "./follow-up";
 import { GateWarning, PlanWarnings } from "./plan";
 
 const DUE = [
-  ["No time", null],
+  ["No limit", null],
   ["1 hour", HOUR],
   ["4 hours", 4 * HOUR],
   ["A day", DAY],

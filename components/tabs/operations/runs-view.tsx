@@ -53,7 +53,7 @@ function RunCharts(): ReactNode {
         note={COST_NOTE}
         series={cost}
         base={withFilters(filters, { started: "true" })}
-        empty="No model run in this range states a cost."
+        empty="No model run in this range states a cost in budget units."
       />
       <CountsPanel
         title="Cost by agent"
@@ -61,7 +61,7 @@ function RunCharts(): ReactNode {
         category="agent"
         unit="budget units"
         rows={costs}
-        empty="No model run in the list states a cost."
+        empty="No model run in the list states a cost in budget units."
       />
       <ChartPanel
         title="Runs by agent"

@@ -43,7 +43,7 @@ export function IncidentFigures({ incident }: { incident: SpannedIncident }): Re
         <Figure
           href={countHrefs[type ?? ""] ?? recordHref}
           tone="peach"
-          label={`${noun}s`}
+          label={count === 1 ? noun : `${noun}s`}
           value={formatNumber(count)}
           detail={
             recursEveryMs === null

@@ -57,7 +57,7 @@ function DatedCounts({ dated }: Digest): ReactNode {
         ))}
       </div>
       {none.length > 0 ? (
-        <p className="pt-2 text-muted">None on record: {none.join(", ")}.</p>
+        <p className="pt-2 text-muted">None in that time: {none.join(", ")}.</p>
       ) : null}
       <Withheld />
     </>
