@@ -67,7 +67,7 @@ export function FieldList({ kind, fields }: { kind?: Kind; fields: Field[] }): R
   const whyAbsent = useSeesAllTiers() ? "Not in the source" : "Withheld, or not in the source";
   const absent = fields.filter(([, value]) => value === null).map(([name]) => labelOf(name));
   return (
-    <dl className="grid grid-cols-[--spacing(28)_minmax(0,1fr)] gap-x-3 gap-y-1 md:grid-cols-[--spacing(36)_minmax(0,1fr)]">
+    <dl className="grid grid-cols-[--spacing(28)_minmax(0,1fr)] items-baseline gap-x-3 gap-y-1 md:grid-cols-[--spacing(36)_minmax(0,1fr)]">
       {fields
         .filter(([, value]) => !isEmpty(value))
         .map((field) => (

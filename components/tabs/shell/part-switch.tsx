@@ -27,7 +27,7 @@ export function PartSwitch({ place: { view, part: current } }: { place: Place })
           href={part.href}
           current={part === current}
           tone="slate"
-          className="h-7 max-md:grow first:rounded-l-full first:pl-4 last:rounded-r-full last:pr-4 touch:h-11"
+          className="h-7 first:rounded-l-full last:rounded-r-full max-md:grow max-md:justify-center max-md:px-1.5 md:first:pl-4 md:last:pr-4 touch:h-11"
         >
           {part.label} {part.counts ? <Total of={part.counts} /> : null}
         </SegmentLink>
