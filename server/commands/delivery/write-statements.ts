@@ -73,7 +73,7 @@ const TRIAGED = {
     set: { resolved: ":done", resolved_at: ":at" },
     message: "source",
     identity: "flag_text",
-    rows: `SELECT rowid row, source filename, flag_text identity, NULL session FROM epistemic_flags
+    rows: `SELECT _rowid_ row, source filename, flag_text identity, NULL session FROM epistemic_flags
       WHERE source IN (SELECT value FROM json_each(?))`,
   },
   claims: {
@@ -81,7 +81,7 @@ const TRIAGED = {
     set: { verified: ":done", verified_at: ":at", verification_note: ":note" },
     message: "transport_msg",
     identity: "claim_id",
-    rows: `SELECT claims.rowid row, filename, claim_id identity, session_name session
+    rows: `SELECT claims._rowid_ row, filename, claim_id identity, session_name session
       FROM claims JOIN transport_messages m ON m.id = transport_msg
       WHERE filename IN (SELECT value FROM json_each(?))`,
   },
@@ -123,7 +123,7 @@ function prepareTriage(db: Sqlite, { kind, changes }: Write<"triage">): Step {
       return [];
     }),
   );
-  const update = prepareUpdate(db, table, set, `rowid = :row AND ${identity} IS :identity`);
+  const update = prepareUpdate(db, table, set, `_rowid_ = :row AND ${identity} IS :identity`);
   const skipped = ambiguous > 0 ? `, and left alone ${ambiguous} that cannot be told apart` : "";
   return () => {
     if (!updates.every(update)) throw new Error("its rows changed meanwhile");
@@ -176,11 +176,11 @@ function prepareUpdate(
  */
 function updateCopies(db: Sqlite, kind: keyof typeof TRIAGED, where: string, params: object): Step {
   const { table, set, message } = TRIAGED[kind];
-  const query = `SELECT rowid row, ${message} copy FROM ${table} WHERE ${where}`;
+  const query = `SELECT _rowid_ row, ${message} copy FROM ${table} WHERE ${where}`;
   const rows = db.prepare<[object], { row: number; copy: unknown }>(query).all(params);
   if (rows.length === 0 || new Set(rows.map(({ copy }) => copy)).size < rows.length)
     return () => `left the database alone, since ${rows.length} rows match`;
-  const update = prepareUpdate(db, table, set, `rowid = :row AND ${where}`);
+  const update = prepareUpdate(db, table, set, `_rowid_ = :row AND ${where}`);
   return () => {
     if (rows.every(({ row }) => update({ ...params, row })))
       return `updated ${counted(rows.length, "row")}`;

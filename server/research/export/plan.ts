@@ -118,7 +118,7 @@ export function planExport(db: Sqlite, profile: ExportProfile): TablePlan[] {
       rows: omitted ? 0 : Number(db.prepare(counting).pluck().get()),
       masked: omitted ? 0 : Number(db.prepare(`${counting} AND (${anyMasked})`).pluck().get()),
       where,
-      // Keep the rowids, since facets refer to rows by rowid even in tables with another key.
+      // Keep the rowids, since facets refer to rows by rowid in a table that has no `id`.
       columns: table.wr ? columns : [["_rowid_", "_rowid_"], ...columns],
       blanked: blankedAmong(own),
       guarded: omitted ? [] : blankedAmong(generated.all(name)),
