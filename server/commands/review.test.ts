@@ -99,3 +99,37 @@ test("a resolution that was given up can be sent again only while its flag is re
   await act("resolve");
   expect(await sendAgain(commands, "ana", id)).toEqual({ failure: null });
 });
+
+test("a triage that was given up can be sent again, unless its rows were written since", async () => {
+  const { agent, mesh, commands, flag, claim, resolved } = await setUp(["from-heron-001.json"]);
+  const act = (action, { kind, id }) =>
+    triage(commands, "bo", TriageBody.parse({ kind, ids: [id], action }));
+  async function givenUp(action) {
+    const holder = openSqlite(agent.database).exec("BEGIN IMMEDIATE");
+    const { entry } = await act(action, flag);
+    const { id } = mesh.all("deliveries").find(({ key }) => key === `${entry}.0`);
+    await giveUp(commands, "ana", id, { note: "It is stuck" });
+    holder.close();
+    return id;
+  }
+
+  const resolution = await givenUp("resolve");
+  await act("verify", claim);
+  expect(await sendAgain(commands, "ana", resolution)).toEqual({ failure: null });
+  expect(resolved()).toBe(1);
+
+  const reopening = await givenUp("reopen");
+  await resolveFlag(commands, "ana", flag.id, { note: "Measured" });
+  await expect(sendAgain(commands, "ana", reopening)).rejects.toThrow(/A later command/);
+  expect(resolved()).toBe(1);
+});
+
+test("a flag is resolved in a table that has a column named rowid", async () => {
+  const { agent, commands, flag, resolved } = await setUp(["from-heron-001.json"]);
+  agent.exec("ALTER TABLE epistemic_flags ADD COLUMN rowid");
+  expect(await resolveFlag(commands, "ana", flag.id, { note: "Seen" })).toEqual({ failure: null });
+  expect(resolved()).toBe(1);
+  const reopening = TriageBody.parse({ kind: "flags", ids: [flag.id], action: "reopen" });
+  expect(await triage(commands, "bo", reopening)).toMatchObject({ failure: null });
+  expect(resolved()).toBe(0);
+});

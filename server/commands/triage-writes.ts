@@ -3,6 +3,7 @@ import { groupsOf } from "@/lib/data/groups";
 import { closes } from "@/lib/model/triage";
 import type { Delivery } from "@/server/journal/delivery";
 import type { EventOf } from "@/server/journal/event";
+import type { Outbox, TrackedDelivery } from "@/server/journal/outbox";
 import type { Reader } from "@/server/queries/reader";
 import { agentsTime, type CommandContext } from "./context";
 import { rowDigest } from "./delivery/write-statements";
@@ -95,4 +96,30 @@ export function triageDeliveries(context: CommandContext, changes: StateChange[]
   return groupsOf(rowChanges, ({ database, kind }) => `${kind} ${database}`)
     .flatMap(chunksOf)
     .map((chunk) => deliveryOf(context, chunk));
+}
+
+/** A key for each row of a flag or a claim that a delivery writes. */
+function rowKeysOf(delivery: Delivery): string[] {
+  if (delivery.type !== "write") return [];
+  const { database, write } = delivery;
+  const keyOf = (filename: string, digest: string): string => [database, filename, digest].join();
+  switch (write.type) {
+    case "triage":
+      return write.changes.flatMap(({ rows }) => rows.map((row) => keyOf(...row)));
+    case "flag":
+      return write.sources.map((filename) => keyOf(filename, rowDigest(write.text)));
+    case "claim":
+      return write.filenames.map((name) => keyOf(name, rowDigest(write.session, write.key)));
+    default:
+      return [];
+  }
+}
+
+/** Whether a later command has ordered a write to any row that this delivery writes. */
+export function isOverwritten({ delivery, orderedBy }: TrackedDelivery, outbox: Outbox): boolean {
+  const rows = new Set(rowKeysOf(delivery));
+  return [...outbox.values()].some(
+    (other) =>
+      other.orderedBy.seq > orderedBy.seq && rowKeysOf(other.delivery).some((key) => rows.has(key)),
+  );
 }

@@ -72,7 +72,7 @@ export function isResendable(
     return !verdictsOf(orderedBy).some(
       (given) => given.deliveryIds.includes(id) && hasLapsed(given, outbox),
     );
-  return delivery.type === "write" && ["flag", "claim"].includes(delivery.write.type);
+  return delivery.type === "write" && ["flag", "claim", "triage"].includes(delivery.write.type);
 }
 
 /** Applies an entry to the outbox, and returns the deliveries that it added or changed. */

@@ -60,8 +60,7 @@ export function controlsOf(record: MeshRecord): ReactNode {
             />
           ) : record.state === "dropped" ? (
             <Notice title="It cannot be sent again">
-              If it is still needed, give its command again. To repeat a triage, first undo it from
-              its entry in the audit log.
+              If it is still needed, give its command again.
             </Notice>
           ) : null}
           <CommandWithNote
