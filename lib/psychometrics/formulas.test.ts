@@ -82,6 +82,15 @@ test("overload and a falling reserve are concerns only while they are current", 
   expect(concernOf(full, [], NOW + HOUR).concern).toBeNull();
   expect(concernOf(low, peak(10 * MINUTE), NOW).concern).toBe("losing reserve");
   expect(concernOf(low, peak(2 * HOUR), NOW).concern).toBeNull();
+  const halted = read({
+    ...RESTING,
+    context_pressure: 0.1,
+    tool_calls: 10,
+    budget_spent: 5,
+    budget_cutoff: 5,
+  });
+  expect(halted.resource_model.values.cognitive_reserve).toBe(0);
+  expect(concernOf(halted, peak(10 * MINUTE), NOW).concern).toBeNull();
 });
 
 test("calibration has no verdict on what was not observed", () => {

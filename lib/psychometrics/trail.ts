@@ -84,7 +84,9 @@ export function concernOf(
     load >= OVERLOAD && `Its cognitive load is ${load} of 100.`,
     pressure >= 0.8 && `Its context is ${Math.round(100 * pressure)}% full.`,
   ].filter(Boolean);
-  const falling = reserve < LOW_RESERVE && peak - reserve >= RESERVE_DROP - 1e-9;
+  // A spent budget takes all reserve away, and is already reported as a halt.
+  const isHalted = current(resources, "self_regulatory_resource") === 0;
+  const falling = !isHalted && reserve < LOW_RESERVE && peak - reserve >= RESERVE_DROP - 1e-9;
   const fall = falling ? [`Its reserve fell from ${peak} to ${reserve} within an hour.`] : [];
   if (overload.length === 0 && !falling) return { concern: null, reason: null };
   return {
