@@ -136,6 +136,10 @@ function inProposals(sql: Sql): AgentFinding[] {
         const rule = INVARIANTS.find(({ code }) => code === invariant)?.says ?? invariant;
         // Repeated halts are an incident of their own.
         if (!event || byId(sql, "messages", event.messageId ?? "")?.type === "halt") return [];
+        // An agent that did what an operator had approved needs no attention, even if unverified.
+        const earlier = events.filter(({ instant }) => instant <= event.instant);
+        if (invariant === "INV-2" && earlier.some(({ type }) => type === "HUMAN_APPROVED"))
+          return [];
         return {
           agent: event.actor,
           at: Date.parse(event.at),

@@ -121,6 +121,21 @@ test("maps the mesh's own requests, reviews, verdicts, timeouts, votes and halts
   });
 });
 
+test("going on after an operator's approval is no incident, though nobody verified", async () => {
+  const [heron, ibis] = ["heron", "ibis"].map((name) => createAgent(scratchFolder(), name));
+  for (const agent of [heron, ibis]) ask(agent);
+  const { all, engine } = await watching([heron.folder, ibis.folder]);
+  await approveRequest(servicesOn(engine).commands, "ana", all("approvals", "agent=heron")[0]);
+  heron.exec("UPDATE pending_handoffs SET status = 'resolved', resolved_at = datetime('now')");
+  await expect
+    .poll(() => all("proposals", "agent=heron").map(results))
+    .toEqual(["pass fail pass n/a"]);
+  ibis.exec("UPDATE pending_handoffs SET status = 'timed-out', fallback_action = 'continue'");
+  await expect
+    .poll(() => all("incidents", "type=broken-invariant"))
+    .toMatchObject([{ agents: ["ibis"] }]);
+});
+
 test("a review or an override of one agent's call leaves out another's of the same filename", async () => {
   const scratch = scratchFolder();
   const [heron, ibis] = ["heron", "ibis"].map((name) => {
