@@ -1,5 +1,13 @@
 import { execFile, spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
@@ -49,12 +57,14 @@ for (const [name, packageOf] of Object.entries(PACKAGES)) {
     test.setTimeout(20 * 60_000);
     const folder = join(scratch, "empty folder");
     mkdirSync(folder);
-    writeFileSync(join(folder, "package.json"), "{}");
+    await run(folder, "npm", ["init", "-y"]);
+    await run(folder, "npm", ["pkg", "set", "--json", "allowScripts.better-sqlite3=true"]);
     const install = [
       "install",
       "--no-audit",
       "--no-fund",
       "--prefer-offline",
+      "--allow-git=root",
       await packageOf(scratch),
     ];
     await run(folder, "npm", install, await prebuiltAddon(scratch));
@@ -90,6 +100,11 @@ for (const [name, packageOf] of Object.entries(PACKAGES)) {
 
     expect(stampsIn(installed)).toEqual(before);
     expect(stampsIn(home).join()).toMatch(/compositor\/journal\.db/);
+
+    rmSync(join(folder, "node_modules", "better-sqlite3", "build"), { recursive: true });
+    await expect(run(folder, cli, ["diagnose", agent.folder], env)).rejects.toMatchObject({
+      stderr: expect.stringMatching(/^compositor: SQLite's addon is missing.*npm rebuild.*\n$/),
+    });
   });
 }
 

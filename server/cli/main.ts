@@ -1,8 +1,9 @@
 import { pathAndCauseOf } from "@/server/platform/errors";
+import { checkSqliteLoads } from "@/server/platform/sqlite";
 import { NOT_CHECKED } from "./eval";
 import { compositorProgram } from "./program";
 
-const program = compositorProgram();
+const program = compositorProgram().hook("preAction", checkSqliteLoads);
 program.parseAsync().catch((error: unknown) => {
   console.error(`compositor: ${pathAndCauseOf(error)}`);
   // For `eval`, a status of 1 stands for one failed check.

@@ -9,3 +9,15 @@ export type Sqlite = Database.Database;
 export function openSqlite(address: string, options?: Database.Options): Sqlite {
   return new Database(address, options);
 }
+
+/** Without this check, a missing addon would be blamed on whichever database is opened first. */
+export function checkSqliteLoads(): void {
+  try {
+    openSqlite(":memory:").close();
+  } catch (error) {
+    throw new Error(
+      "SQLite's addon is missing, or was built for another Node. Where you installed Compositor, run `npm pkg set --json allowScripts.better-sqlite3=true && npm rebuild better-sqlite3`.",
+      { cause: error },
+    );
+  }
+}
