@@ -78,11 +78,19 @@ export function pollsOf(members: readonly PollMember[]): FoundPoll[] {
       byFilename.set(name, [...(byFilename.get(name) ?? []), poll]);
   });
 
+  /** The polls whose calls have a filename. Where several do, the vote's recipients tell them apart. */
+  function calledAs(name: string, vote: Message): FoundPoll[] {
+    const named = byFilename.get(name) ?? [];
+    if (named.length < 2) return named;
+    const addressed = named.filter(({ opener }) => vote.to.includes(opener.from));
+    return addressed.length > 0 ? addressed : named;
+  }
+
   /** The poll that a vote answers: the last named call before the vote, or else the first. */
-  function namedBy({ inResponseTo }: PollMember, place: number): FoundPoll | undefined {
+  function namedBy({ inResponseTo, message }: PollMember, place: number): FoundPoll | undefined {
     let [before, first]: (FoundPoll | undefined)[] = [];
     for (const name of inResponseTo) {
-      for (const poll of byFilename.get(name) ?? []) {
+      for (const poll of calledAs(name, message)) {
         if (poll.place < place && poll.place > (before?.place ?? -1)) before = poll;
         if (poll.place < (first?.place ?? Infinity)) first = poll;
       }

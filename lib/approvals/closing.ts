@@ -5,6 +5,7 @@ import type { Outcome } from "@/lib/model/verdict";
 import { isDateOnly } from "@/lib/time/moment";
 import { awaitsPerson } from "./asking";
 import {
+  answersAnother,
   isInJournal,
   isLater,
   outcomeElsewhere,
@@ -99,8 +100,10 @@ export function answerTo(request: Request, context: SessionContext): Closing | n
     if (!isLater(message, request) || !answers(message, request)) continue;
     if (isInJournal(message, context)) continue;
     const through = message.at;
-    if (message.verdictId === null)
+    if (message.verdictId === null) {
+      if (answersAnother(message, request.agent, request.filenames, context)) continue;
       return { status: "answered", outcome: outcomeOfAnswer(message), through };
+    }
     // A verdict's file can be indexed before its journal entry, so the file alone must give the
     // same status.
     const outcome = outcomeOfSigned(message, context.bodyOf(message), request.cids);

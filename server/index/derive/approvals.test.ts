@@ -193,3 +193,39 @@ test("two folders may hold different requests and rounds under one name", async 
   const { total } = await watching(mesh);
   expect(["approvals", "rounds", "problems"].map((kind) => total(kind))).toEqual([2, 2, 0]);
 });
+
+test("a vote counts for the call of the agent that it is addressed to, where two share a filename", async () => {
+  const scratch = scratchFolder();
+  const [heron, ibis] = ["heron", "ibis"].map((name, turn) => {
+    const agent = createAgent(scratch, name);
+    const call = { to: "stork", message_type: "consensus-proposal", subject: name, turn };
+    agent.message("vote", "call-001.json", call);
+    return agent;
+  });
+  const vote = { from: "stork", to: "heron", turn: 2, vote: "agree" };
+  heron.message("vote", "from-stork-001.json", { ...vote, in_response_to: "call-001.json" });
+  const { all } = await watching([heron.folder, ibis.folder]);
+  expect(Object.fromEntries(all("rounds").map(({ agent, status }) => [agent, status]))).toEqual({
+    heron: "carried",
+    ibis: "open",
+  });
+});
+
+test("an answer to one agent leaves open another's request of the same filename", async () => {
+  const scratch = scratchFolder();
+  const [heron, ibis] = ["heron", "ibis"].map((name) => createAgent(scratch, name));
+  const request = { to: "human", message_type: "proposal", timestamp: minutesAgo(9) };
+  const herons = { ...request, from: "heron", subject: "Wade" };
+  heron.message("tides", "to-human-001.json", herons);
+  ibis.message("tides", "from-heron-001.json", herons);
+  ibis.message("tides", "to-human-001.json", { ...request, subject: "Fly" });
+  ibis.message("tides", "from-human-001.json", {
+    ...{ from: "human", to: "ibis", timestamp: minutesAgo(1) },
+    in_response_to: "to-human-001.json",
+  });
+  const { all } = await watching([heron.folder, ibis.folder]);
+  expect(Object.fromEntries(all("approvals").map(({ agent, status }) => [agent, status]))).toEqual({
+    heron: "pending",
+    ibis: "answered",
+  });
+});
