@@ -82,15 +82,11 @@ test("overload and a falling reserve are concerns only while they are current", 
   expect(concernOf(full, [], NOW + HOUR).concern).toBeNull();
   expect(concernOf(low, peak(10 * MINUTE), NOW).concern).toBe("losing reserve");
   expect(concernOf(low, peak(2 * HOUR), NOW).concern).toBeNull();
-  const halted = read({
-    ...RESTING,
-    context_pressure: 0.1,
-    tool_calls: 10,
-    budget_spent: 5,
-    budget_cutoff: 5,
-  });
+  const working = { ...RESTING, context_pressure: 0.1, tool_calls: 10, budget_cutoff: 1000 };
+  const [halted, nearly] = [1000, 999].map((budget_spent) => read({ ...working, budget_spent }));
   expect(halted.resource_model.values.cognitive_reserve).toBe(0);
   expect(concernOf(halted, peak(10 * MINUTE), NOW).concern).toBeNull();
+  expect(concernOf(nearly, peak(10 * MINUTE), NOW).concern).toBe("losing reserve");
 });
 
 test("calibration has no verdict on what was not observed", () => {

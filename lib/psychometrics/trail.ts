@@ -67,10 +67,11 @@ export function extendTrail(trail: TrailPoint[], readings: Readings, now: number
 
 /** `now` is null for readings that have no time, which are then taken as current. */
 export function concernOf(
-  { workload, working_memory: memory, resource_model: resources }: Readings,
+  readings: Readings,
   earlier: TrailPoint[],
   now: number | null,
 ): Pick<Psychometrics, "concern" | "reason"> {
+  const { workload, working_memory: memory, resource_model: resources } = readings;
   const isWithin = (span: number, at: number): boolean => now === null || now - at <= span;
   const current = ({ at, values }: Readings["workload"], field: string): number =>
     isWithin(CURRENT_MS, Date.parse(at ?? "")) ? (numberIn(values, field) ?? NaN) : NaN;
@@ -84,8 +85,11 @@ export function concernOf(
     load >= OVERLOAD && `Its cognitive load is ${load} of 100.`,
     pressure >= 0.8 && `Its context is ${Math.round(100 * pressure)}% full.`,
   ].filter(Boolean);
-  // A spent budget takes all reserve away, and is already reported as a halt.
-  const isHalted = current(resources, "self_regulatory_resource") === 0;
+  // A spent budget takes all reserve away, and is already reported as a halt. The share that is
+  // left is rounded, so it is also 0 shortly before the halt.
+  const isHalted =
+    current(resources, "self_regulatory_resource") === 0 &&
+    readings.supervisory_control.values.halted !== false;
   const falling = !isHalted && reserve < LOW_RESERVE && peak - reserve >= RESERVE_DROP - 1e-9;
   const fall = falling ? [`Its reserve fell from ${peak} to ${reserve} within an hour.`] : [];
   if (overload.length === 0 && !falling) return { concern: null, reason: null };
