@@ -52,9 +52,11 @@ export function messageEntryOf(
 function rowCaveatsOf({ rows }: Copy): string[] {
   const [first, ...others] = rows;
   if (!first) return [];
-  const { envelope } = first.fact;
+  const { envelope, processed } = first.fact;
   const repeats = others.filter(({ part }) => part.path === first.part.path);
-  const differ = repeats.some(({ fact }) => !isSameJson(fact.envelope, envelope));
+  const differ = repeats.some(
+    ({ fact }) => fact.processed !== processed || !isSameJson(fact.envelope, envelope),
+  );
   return [
     ...envelope.caveats.filter((caveat) => /^processed(_at)? /.test(caveat)),
     ...(differ

@@ -386,10 +386,13 @@ test("says when different rows have one session and filename", async () => {
     `CREATE TABLE transport_messages (${Object.keys(row(1))})`,
   );
   agent.insert("transport_messages", row(1), row(1), row(2), row(2, { subject: "Amended" }));
+  agent.exec("ALTER TABLE transport_messages ADD processed");
+  agent.insert("transport_messages", row(3, { processed: 0 }), row(3, { processed: 1 }));
   const { all } = await watching(agent.folder);
   expect(all("messages", "sort=turn")).toMatchObject([
     { caveats: [] },
     { subject: "Amended", caveats: ["2 rows have this session and filename, and they differ."] },
+    { processed: false, caveats: ["2 rows have this session and filename, and they differ."] },
   ]);
 });
 
