@@ -133,3 +133,19 @@ test("a flag is resolved in a table that has a column named rowid", async () => 
   expect(await triage(commands, "bo", reopening)).toMatchObject({ failure: null });
   expect(resolved()).toBe(0);
 });
+
+test.each(["id", "source, flag_text"])(
+  "a flag is resolved in a table WITHOUT ROWID whose key is %s",
+  async (key) => {
+    const { agent, commands, flag, resolved } = await setUp(["from-heron-001.json"]);
+    agent.exec(`BEGIN; DROP TABLE epistemic_flags;
+      CREATE TABLE epistemic_flags (id, source, flag_text, resolved, PRIMARY KEY (${key})) WITHOUT ROWID;
+      INSERT INTO epistemic_flags VALUES (1, 'from-heron-001.json', 'By eye', 0), (2, 'notes.md', 'By eye', 0);
+      COMMIT`);
+    const receipt = await resolveFlag(commands, "ana", flag.id, { note: "Seen" });
+    expect([receipt, resolved()]).toEqual([{ failure: null }, 1]);
+    const reopening = TriageBody.parse({ kind: "flags", ids: [flag.id], action: "reopen" });
+    expect(await triage(commands, "bo", reopening)).toMatchObject({ failure: null });
+    expect(resolved()).toBe(0);
+  },
+);

@@ -63,9 +63,17 @@ function columnNamesIn(db: Sqlite, table: string): unknown[] {
   return db.prepare("SELECT lower(name) FROM pragma_table_info(?)").pluck().all(table);
 }
 
+/** An expression that names one row: its rowid or, in a table `WITHOUT ROWID`, its primary key. */
+function rowKeyIn(db: Sqlite, table: string): string {
+  const key = db.prepare<[string], string>("SELECT name FROM pragma_index_info(?)").pluck();
+  const columns = key.all(table).map((name) => `quote(${table}.${quote(name)})`);
+  return columns.length > 0 ? columns.join(" || ',' || ") : `${table}._rowid_`;
+}
+
 /**
  * Where flags and claims are in an agent's database. The column `message` names a row's message,
- * and `identity` tells the rows of one message apart. `rows` selects them by a list of filenames.
+ * and `identity` tells the rows of one message apart. `rows` is the rest of a query that selects
+ * them by a list of filenames.
  */
 const TRIAGED = {
   flags: {
@@ -73,7 +81,7 @@ const TRIAGED = {
     set: { resolved: ":done", resolved_at: ":at" },
     message: "source",
     identity: "flag_text",
-    rows: `SELECT _rowid_ row, source filename, flag_text identity, NULL session FROM epistemic_flags
+    rows: `source filename, flag_text identity, NULL session FROM epistemic_flags
       WHERE source IN (SELECT value FROM json_each(?))`,
   },
   claims: {
@@ -81,14 +89,14 @@ const TRIAGED = {
     set: { verified: ":done", verified_at: ":at", verification_note: ":note" },
     message: "transport_msg",
     identity: "claim_id",
-    rows: `SELECT claims._rowid_ row, filename, claim_id identity, session_name session
+    rows: `filename, claim_id identity, session_name session
       FROM claims JOIN transport_messages m ON m.id = transport_msg
       WHERE filename IN (SELECT value FROM json_each(?))`,
   },
 };
 
 interface TriagedRow {
-  row: number;
+  row: number | string;
   filename: string;
   identity: unknown;
   session: unknown;
@@ -101,7 +109,9 @@ export function rowDigest(...identity: string[]): string {
 
 /** Rows with the same filename and digest are updated only if the triage covers all of them. */
 function prepareTriage(db: Sqlite, { kind, changes }: Write<"triage">): Step {
-  const { table, set, identity, rows: query } = TRIAGED[kind];
+  const { table, set, identity, rows: selection } = TRIAGED[kind];
+  const rowKey = rowKeyIn(db, table);
+  const query = `SELECT ${rowKey} row, ${selection}`;
   const filenames = changes.flatMap(({ rows }) => rows.map(([filename]) => filename));
   const found = groupBy(
     db.prepare<[string], TriagedRow>(query).all(JSON.stringify(filenames)),
@@ -123,7 +133,7 @@ function prepareTriage(db: Sqlite, { kind, changes }: Write<"triage">): Step {
       return [];
     }),
   );
-  const update = prepareUpdate(db, table, set, `_rowid_ = :row AND ${identity} IS :identity`);
+  const update = prepareUpdate(db, table, set, `${rowKey} = :row AND ${identity} IS :identity`);
   const skipped = ambiguous > 0 ? `, and left alone ${ambiguous} that cannot be told apart` : "";
   return () => {
     if (!updates.every(update)) throw new Error("its rows changed meanwhile");
@@ -176,11 +186,12 @@ function prepareUpdate(
  */
 function updateCopies(db: Sqlite, kind: keyof typeof TRIAGED, where: string, params: object): Step {
   const { table, set, message } = TRIAGED[kind];
-  const query = `SELECT _rowid_ row, ${message} copy FROM ${table} WHERE ${where}`;
-  const rows = db.prepare<[object], { row: number; copy: unknown }>(query).all(params);
+  const rowKey = rowKeyIn(db, table);
+  const query = `SELECT ${rowKey} row, ${message} copy FROM ${table} WHERE ${where}`;
+  const rows = db.prepare<[object], { row: number | string; copy: unknown }>(query).all(params);
   if (rows.length === 0 || new Set(rows.map(({ copy }) => copy)).size < rows.length)
     return () => `left the database alone, since ${rows.length} rows match`;
-  const update = prepareUpdate(db, table, set, `_rowid_ = :row AND ${where}`);
+  const update = prepareUpdate(db, table, set, `${rowKey} = :row AND ${where}`);
   return () => {
     if (rows.every(({ row }) => update({ ...params, row })))
       return `updated ${counted(rows.length, "row")}`;
