@@ -227,6 +227,8 @@ test.describe("on a touch screen", () => {
     await visit(page, (await serve({ paths: [surveyor(scratch).folder] })).url);
     await panel(page, "Traffic").locator(".recharts-bar-rectangle path").first().tap();
     await expect(page).toHaveURL(/\/meta\?messages\.at\.from=/);
+    // An iPhone would zoom in on smaller text.
+    await expect(panel(page, "Messages").getByRole("searchbox")).toHaveCSS("font-size", "16px");
   });
 });
 

@@ -27,7 +27,7 @@ function Labelled({ label, children }: { label: string; children: ReactNode }): 
 }
 
 // A phone zooms in on a field whose text is under 16 pixels.
-const FIELD = "bg-well px-4 placeholder:text-muted max-md:text-label";
+const FIELD = "bg-well px-4 placeholder:text-muted";
 
 type FieldProps<Tag extends "input" | "textarea"> = Omit<ComponentProps<Tag>, "onChange"> & {
   label: string;

@@ -55,7 +55,7 @@ function MomentField({ time }: { time: number }): ReactNode {
         // A year that is only partly typed is not yet a moment to go to.
         if (/^[12]\d{3}-/.test(value)) goTo(Date.parse(value));
       }}
-      className="mt-1 h-8 rounded-full bg-well px-4 max-md:text-label"
+      className="mt-1 h-8 rounded-full bg-well px-4"
     />
   );
 }
