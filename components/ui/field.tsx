@@ -26,7 +26,6 @@ function Labelled({ label, children }: { label: string; children: ReactNode }): 
   );
 }
 
-// A phone zooms in on a field whose text is under 16 pixels.
 const FIELD = "bg-well px-4 placeholder:text-muted";
 
 type FieldProps<Tag extends "input" | "textarea"> = Omit<ComponentProps<Tag>, "onChange"> & {
