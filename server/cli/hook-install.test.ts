@@ -1,7 +1,8 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { chownSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { HOOK_FOLDER } from "@/lib/rules/hook-files";
+import { CAN_SWITCH_USERS } from "@/testing/unix-users";
 import { scratchFolder } from "@/testing/watching";
 import { installHook, uninstallHook } from "./hook-install";
 
@@ -70,5 +71,12 @@ test.for([
 ])("nothing is installed where it could not work or be undone: %s (%#)", async ([why, ...file]) => {
   const { folder, install } = folderWith(...file);
   await expect(install()).rejects.toThrow(why);
+  expect(readdirSync(join(folder, ".claude"))).toHaveLength(1);
+});
+
+test.runIf(CAN_SWITCH_USERS)("the hook is not installed in another user's folder", async () => {
+  const { folder, install } = folderWith("{}");
+  chownSync(folder, 61001, 61001);
+  await expect(install()).rejects.toThrow("sudo -u '#61001'");
   expect(readdirSync(join(folder, ".claude"))).toHaveLength(1);
 });

@@ -5,6 +5,7 @@ import {
   readdirSync,
   readFileSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
@@ -15,6 +16,7 @@ import { parseOrRefuse } from "@/lib/errors/validation";
 import { HOOK_FILES, HOOK_FOLDER, type HookSettings } from "@/lib/rules/hook-files";
 import { causeOf } from "@/server/platform/errors";
 import { decode, parseJson } from "@/server/platform/json-file";
+import { isAnotherUsers } from "@/server/platform/ownership";
 
 const SETTINGS = ".claude/settings.local.json";
 const SHARED_SETTINGS = ".claude/settings.json";
@@ -161,6 +163,15 @@ function assertHooksRun(folder: string, local: string | null): void {
     );
 }
 
+/** The hook's files are private to whoever installs it, and a hook that cannot start refuses every call. */
+function assertOwnFolder(folder: string): void {
+  const stats = statSync(folder);
+  if (isAnotherUsers(stats))
+    throw new Error(
+      `${folder} belongs to another user, whose agent could not start the hook. Run this command as that user, with sudo -u '#${stats.uid}'.`,
+    );
+}
+
 /**
  * Adds the hook beside the agent's own. Nothing is written until `answer` has fetched the rules
  * from the server.
@@ -171,6 +182,7 @@ export async function installHook(
   settings: HookSettings,
   answer: () => Promise<CheckAnswer>,
 ): Promise<CheckAnswer> {
+  assertOwnFolder(folder);
   const own = join(folder, HOOK_FOLDER);
   const { before, hadFolder } = settingsWithoutHook(folder);
   assertHooksRun(folder, before);

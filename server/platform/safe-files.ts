@@ -9,10 +9,13 @@ import {
   openSync,
   renameSync,
   rmSync,
+  type Stats,
+  statSync,
   writeFileSync,
 } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { codeOf } from "./errors";
+import { inheritPermissions } from "./ownership";
 
 /** Whether a name from an agent's data is safe to use as a single path segment. */
 export function isPlainName(name: string): boolean {
@@ -33,12 +36,12 @@ export function insideFolder<T>(root: string, steps: string[], work: (folder: st
     for (const step of steps) {
       if (!isPlainName(step)) throw new Error(`${JSON.stringify(step)} cannot be a folder's name`);
       folder = join(folder, step);
-      if (!lstatSync(folder, { throwIfNoEntry: false })) mkdirSync(folder);
+      if (!lstatSync(folder, { throwIfNoEntry: false })) createFolder(folder);
       if (!lstatSync(folder).isDirectory()) {
         throw new Error(`${step} is a symbolic link or a file, and is not written through`);
       }
       if (!pinned) continue;
-      const descriptor = openSync(folder, constants.O_DIRECTORY | constants.O_NOFOLLOW);
+      const descriptor = openFolder(folder);
       descriptors.push(descriptor);
       folder = `/proc/self/fd/${descriptor}`;
     }
@@ -50,13 +53,29 @@ export function insideFolder<T>(root: string, steps: string[], work: (folder: st
   }
 }
 
+function openFolder(folder: string): number {
+  return openSync(folder, constants.O_DIRECTORY | constants.O_NOFOLLOW);
+}
+
+function createFolder(folder: string): void {
+  mkdirSync(folder);
+  const descriptor = openFolder(folder);
+  try {
+    inheritPermissions(descriptor, statSync(dirname(folder)));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 /**
  * Writes a new file and syncs it to disk. An existing file or link of that name is removed first.
+ * If `folder` is given, the file takes its permissions.
  */
-function writeAfresh(file: string, text: string): void {
+function writeAfresh(file: string, text: string, folder?: Stats): void {
   rmSync(file, { force: true });
   const descriptor = openSync(file, "wx");
   try {
+    if (folder) inheritPermissions(descriptor, folder);
     writeFileSync(descriptor, text);
     fsyncSync(descriptor);
   } finally {
@@ -70,7 +89,7 @@ function writeAfresh(file: string, text: string): void {
  */
 export function createAtomically(file: string, draft: string, text: string): boolean {
   try {
-    writeAfresh(draft, text);
+    writeAfresh(draft, text, statSync(dirname(file)));
     return publish(draft, file);
   } finally {
     rmSync(draft, { force: true });

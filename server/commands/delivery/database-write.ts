@@ -1,6 +1,7 @@
 import { realpathSync, statSync } from "node:fs";
 import type { DatabaseWrite } from "@/server/journal/delivery";
 import { causeOf, codeOf } from "@/server/platform/errors";
+import { isAnotherUsers, ownerCanWriteLogs } from "@/server/platform/ownership";
 import { openSqlite, type Sqlite } from "@/server/platform/sqlite";
 import { prepareWrite } from "./write-statements";
 
@@ -22,6 +23,7 @@ export function isLocked(error: unknown): boolean {
  * are therefore looked up before the lock is taken, and the disk is synced after it is released.
  */
 export function writeToDatabase(file: string, writes: DatabaseWrite[]): WriteResult[] {
+  assertLogsAreHarmless(realpathSync(file));
   const db = openSqlite(file, { fileMustExist: true, timeout: 0 });
   try {
     db.pragma(`synchronous = ${syncModeOf(db, file)}`);
@@ -36,6 +38,19 @@ export function writeToDatabase(file: string, writes: DatabaseWrite[]): WriteRes
   } finally {
     db.close();
   }
+}
+
+/**
+ * Opening a database creates its `-wal` and `-shm` files, and a connection that may only read leaves
+ * them behind. An agent that cannot write to those files cannot write to its database at all.
+ */
+function assertLogsAreHarmless(file: string): void {
+  if (ownerCanWriteLogs(file)) return;
+  throw new Error(
+    isAnotherUsers(statSync(file))
+      ? "it belongs to another user, and writing could lock the agent out of it. Run chmod g+w on it, and chmod g+ws on its folder, in a group that both users share"
+      : "it is read-only",
+  );
 }
 
 /**

@@ -10,6 +10,7 @@ import { causeOf } from "@/server/platform/errors";
 import { fieldsOf } from "@/server/platform/fields";
 import { stampOf } from "@/server/platform/file-stamp";
 import { type JsonFile, readJsonFile } from "@/server/platform/json-file";
+import { ownerCanRemoveFrom } from "@/server/platform/ownership";
 import { createAtomically, insideFolder, writeSignalFile } from "@/server/platform/safe-files";
 import { DATABASES } from "@/server/sources/discover";
 import { SESSIONS } from "@/server/sources/files/read-file";
@@ -64,7 +65,7 @@ export async function writeOperatorMessage(
   signer: MessageSigner,
   databaseWriter: DatabaseWriter,
 ): Promise<string> {
-  const { agent, runDir, message } = delivery;
+  const { message } = delivery;
   const steps = [...SESSIONS.split("/"), message.session_id];
   const inFolder = folderQueues.get(delivery.folder) ?? pLimit(1);
   folderQueues.set(delivery.folder, inFolder);
@@ -80,8 +81,8 @@ export async function writeOperatorMessage(
     const written = await inSession((folder) => writeOnce(folder, { ...delivery, number }, signer));
     const row = await addRow(databaseWriter, delivery, rowOf(delivery, written));
     if (row !== FILENAME_TAKEN) {
-      await during("Waking the agent", () => writeSignalFile(runDir, wakeName(agent), ""));
-      return `wrote ${written.filename}, ${row}, and touched the wake file of ${agent}`;
+      const waking = await during("Waking the agent", () => wake(delivery));
+      return `wrote ${written.filename}, ${row}, and ${waking}`;
     }
     // Another row already has this filename, so remove the file and try the next number.
     await inSession((folder) => rmSync(join(folder, written.filename)));
@@ -112,6 +113,17 @@ async function addRow(
     if (outcome !== null) return outcome;
   }
   return "had no database to add a row to";
+}
+
+/**
+ * The sync script removes its wake file at the start of a cycle, and exits if it cannot. So a file
+ * that it may not remove would end every later cycle.
+ */
+function wake({ agent, folder, runDir }: OperatorMessage): string {
+  if (!ownerCanRemoveFrom(folder, runDir))
+    return `left no wake file, since the user of ${agent} could not remove it from ${runDir}`;
+  writeSignalFile(runDir, wakeName(agent), "");
+  return `touched the wake file of ${agent}`;
 }
 
 /** Runs one step of a delivery, and names the step in any error. */
