@@ -9,7 +9,8 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { describe, expect, test } from "vitest";
+import Database from "better-sqlite3";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { AGENT_SCHEMA, createAgent } from "@/testing/agent-folder";
 import { holdOpen, inShell, SQLITE_SHELL } from "@/testing/programs";
 import { scratchFolder } from "@/testing/watching";
@@ -163,6 +164,17 @@ test.each([false, true])(
     const agent = createAgent(scratchFolder(), "heron");
     truncateSync(agent.database, statSync(agent.database).size - 100);
     const access = accessTo(agent.database, scratchFolder(), COPY_LIMIT_BYTES, copyFirst);
-    await expect(countLessons(access)).rejects.toThrow("the database is damaged or cut short");
+    const reads = [access.read(() => 1), countLessons(access)];
+    expect(await Promise.allSettled(reads)).toMatchObject(
+      Array(2).fill({ reason: { message: "the database is damaged or cut short" } }),
+    );
   },
 );
+
+test("reads that share a connection check the file's size once", async () => {
+  const access = accessTo(createAgent(scratchFolder(), "heron").database, scratchFolder());
+  const prepare = vi.spyOn(Database.prototype, "prepare");
+  onTestFinished(() => prepare.mockRestore());
+  await Promise.all([access.read(() => 1), access.read(() => 2), countLessons(access)]);
+  expect(prepare.mock.calls.filter(([sql]) => sql.includes("page_count"))).toHaveLength(1);
+});

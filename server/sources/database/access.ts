@@ -85,7 +85,8 @@ export function accessTo(
   /** The identity of a log that did not go away, so that later reads need not wait for it. */
   let stayingLog: string | null = null;
   let nextCopyAt = 0;
-  let kept: { state: string; db: Sqlite } | null = null;
+  /** The immutable connection. Its state is null until the file is known not to be cut short. */
+  let kept: { state: string | null; db: Sqlite } | null = null;
 
   function closeImmutable(): void {
     kept?.db.close();
@@ -96,8 +97,10 @@ export function accessTo(
   function immutable(file: string, state: DatabaseState): Sqlite {
     if (kept?.state === state.text) return kept.db;
     closeImmutable();
-    kept = { state: state.text, db: openReadOnly(file, "immutable=1") };
+    kept = { state: null, db: openReadOnly(file, "immutable=1") };
     process.nextTick(closeImmutable);
+    assertNotCut(kept.db, state.main);
+    kept.state = state.text;
     return kept.db;
   }
 
@@ -128,11 +131,12 @@ export function accessTo(
         : databaseStateOf(file).log === null;
       if (whole && stampOf(file)?.text === main.text) copy.db = openSqlite(target);
       copy.db?.pragma("cache_size = -512");
-      if (copy.db && !log) checkedForCut(copy.db, main);
+      if (copy.db && !log) assertNotCut(copy.db, main);
     } catch (error) {
+      release();
       if (codeOf(error) !== "ENOENT") throw error;
     } finally {
-      if (!copy.db) release();
+      if (!openCopy()) release();
       nextCopyAt = performance.now() + restAfter(began, REST.afterCopyMs);
     }
     return openCopy();
@@ -164,9 +168,7 @@ export function accessTo(
         if (small && (copyFirst || (mayCopy && tries % 3 === 2))) {
           if (mayCopy && makeCopy(file, state)) continue;
         } else {
-          const outcome = deferOutcome(() =>
-            query(checkedForCut(immutable(file, state), state.main), tries),
-          );
+          const outcome = deferOutcome(() => query(immutable(file, state), tries));
           if (databaseStateOf(file).text === state.text) return outcome();
           closeImmutable();
         }
@@ -202,11 +204,10 @@ function restAfter(began: number, mostMs: number): number {
 }
 
 /** SQLite reads the missing end of a last page as zeros, and so would give wrong values. */
-function checkedForCut(db: Sqlite, { size }: Stamp): Sqlite {
+function assertNotCut(db: Sqlite, { size }: Stamp): void {
   const isCut =
     "SELECT 1 FROM pragma_page_count, pragma_page_size WHERE page_count * page_size > ?";
   if (db.prepare(isCut).get(size)) throw new Error("the database is damaged or cut short");
-  return db;
 }
 
 function openReadOnly(file: string, parameters: string): Sqlite {
