@@ -10,7 +10,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { openSqlite } from "@/server/platform/sqlite";
 import { createAgent } from "@/testing/agent-folder";
 import { holdOpen, SQLITE_SHELL } from "@/testing/programs";
-import { scratchFolder } from "@/testing/watching";
+import { scratchFolder, watching } from "@/testing/watching";
 import { messagesSql } from "./messages";
 import { rig } from "./rig";
 
@@ -47,8 +47,9 @@ test.each([
   expect([live.total("claims"), live.total("problems")]).toEqual([291, 0]);
 });
 
-test("a damaged page among old rows is a problem, until it is restored", async () => {
-  const { agent, live, expectWhole } = await rig();
+/** Damages a page that holds some of the oldest claims, and waits until that is a problem. */
+async function damagedAmongOldRows() {
+  const { agent, live, expectWhole, stop } = await rig();
   agent.exec(messagesSql(301, 2000));
   await expectWhole();
   const good = readFileSync(agent.database);
@@ -61,6 +62,11 @@ test("a damaged page among old rows is a problem, until it is restored", async (
   writeFileSync(agent.database, Buffer.from(good).fill(0xa5, (page - 1) * 4096, page * 4096));
   const damaged = [{ message: "Unreadable: the database is damaged or cut short." }];
   await expect.poll(() => live.all("problems")).toMatchObject(damaged);
+  return { agent, live, expectWhole, stop, good };
+}
+
+test("a damaged page among old rows is a problem, until it is restored", async () => {
+  const { agent, live, expectWhole, good } = await damagedAmongOldRows();
   expect(live.total("claims")).toBe(2000);
 
   // The newest rows can still be read, which must not clear the problem.
@@ -71,6 +77,21 @@ test("a damaged page among old rows is a problem, until it is restored", async (
 
   writeFileSync(agent.database, good);
   await expectWhole();
+});
+
+test("a damaged page stays a problem across a restart, until it is restored", async () => {
+  const { agent, live, stop, good } = await damagedAmongOldRows();
+  const [{ at }] = live.all("problems");
+  stop();
+  agent.insert("lessons", { title: "Keep a backup" });
+
+  const restarted = await watching(agent.folder, live.settings);
+  await expect.poll(() => restarted.total("lessons")).toBe(1);
+  expect(restarted.all("problems")).toMatchObject([{ at }]);
+  expect(restarted.all("sources", "type=database")).toMatchObject([{ state: "failing" }]);
+
+  writeFileSync(agent.database, good);
+  await expect.poll(() => restarted.all("problems")).toEqual([]);
 });
 
 test("a database swapped for another shows the other", async () => {

@@ -14,6 +14,7 @@ export interface Rig {
   live: Watching;
   /** Waits until the index equals a fresh read of the sources, and checks the journal. */
   expectWhole: () => Promise<void>;
+  stop: () => void;
 }
 
 /** An agent with more rows than one run holds, watched, with an operator's command in the journal. */
@@ -21,7 +22,8 @@ export async function rig(): Promise<Rig> {
   const agent = createAgent(scratchFolder(), "heron");
   agent.exec(messagesSql(1, 300));
   const live = await watching(agent.folder);
-  await servicesOn(live.engine).commands.breaker.set("ana", BreakerBody.parse({ paused: true }));
+  const { commands } = servicesOn(live.engine);
+  await commands.breaker.set("ana", BreakerBody.parse({ paused: true }));
   const before = [...live.engine.journal.links()];
   expect(before).not.toEqual([]);
 
@@ -36,5 +38,9 @@ export async function rig(): Promise<Rig> {
     expect(verifyChain(links).fault).toBeNull();
     expect(links.slice(0, before.length)).toEqual(before);
   }
-  return { agent, live, expectWhole };
+  function stop(): void {
+    commands.stop();
+    live.stop();
+  }
+  return { agent, live, expectWhole, stop };
 }

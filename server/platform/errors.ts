@@ -6,6 +6,8 @@ export function codeOf(error: unknown): string {
   return typeof error === "object" && error !== null && "code" in error ? String(error.code) : "";
 }
 
+export const DAMAGED = "the database is damaged or cut short";
+
 const CAUSE_BY_CODE: Record<string, string> = {
   EACCES: "permission denied",
   EPERM: "permission denied",
@@ -18,7 +20,7 @@ const CAUSE_BY_CODE: Record<string, string> = {
   SQLITE_FULL: "the disk is full",
   SQLITE_BUSY: "the database is locked",
   SQLITE_NOTADB: "it is not a SQLite database",
-  SQLITE_CORRUPT: "the database is damaged or cut short",
+  SQLITE_CORRUPT: DAMAGED,
 };
 
 /** Why something failed, as a clause to put after a colon. */

@@ -13,7 +13,7 @@ import {
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { codeOf } from "@/server/platform/errors";
+import { codeOf, DAMAGED } from "@/server/platform/errors";
 import { changedWithin, type Stamp, stampOf } from "@/server/platform/file-stamp";
 import { openSqlite, type Sqlite } from "@/server/platform/sqlite";
 
@@ -207,7 +207,7 @@ function restAfter(began: number, mostMs: number): number {
 function assertNotCut(db: Sqlite, { size }: Stamp): void {
   const isCut =
     "SELECT 1 FROM pragma_page_count, pragma_page_size WHERE page_count * page_size > ?";
-  if (db.prepare(isCut).get(size)) throw new Error("the database is damaged or cut short");
+  if (db.prepare(isCut).get(size)) throw new Error(DAMAGED);
 }
 
 function openReadOnly(file: string, parameters: string): Sqlite {

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import { coalesce } from "@/server/platform/coalesce";
-import { causeOf } from "@/server/platform/errors";
+import { causeOf, DAMAGED } from "@/server/platform/errors";
 import { changedWithin, stampOf, TICK_MS } from "@/server/platform/file-stamp";
 import { backgroundTurn, rereadTurn } from "@/server/sources/background";
 import {
@@ -59,9 +59,9 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
   let failure: { began: number; tried: number; reportedOn: string | null } | null = null;
   /**
    * When a sweep began to fail. Damage among old rows leaves the newest readable, so that failure
-   * ends only when every row has been read again.
+   * ends only when every row has been read again. So does damage that was found before a restart.
    */
-  let sweepFailingSince: number | null = null;
+  let sweepFailingSince = knownProblem()?.includes(DAMAGED) ? performance.now() : null;
   let writingSince: number | null = null;
   let nextSweepAt = 0;
   let hasSentChanges = false;
@@ -83,6 +83,11 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
     stamped &&= !hasChanges;
     hasSentChanges ||= hasChanges;
     context.emit([...unstamp, ...batches]);
+  }
+
+  function knownProblem(): string | null {
+    const fact = factStore.factOf(whole, noticeKey(whole, "problems"));
+    return fact?.type === "record" && fact.draft.kind === "problems" ? fact.draft.message : null;
   }
 
   function status(state: "reading" | "current" | "failing", modified: Date | null): Fact[] {
@@ -142,7 +147,7 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
   async function report(modified: Date): Promise<void> {
     const current = tables.readOnce();
     if (current) sweepFailingSince = null;
-    if (sweepFailingSince !== null && factStore.factOf(whole, noticeKey(whole, "problems"))) return;
+    if (sweepFailingSince !== null && knownProblem() !== null) return;
     const facts = status(current && !tables.isBehind() ? "current" : "reading", modified);
     const stamp = tables.owesSweep() ? "" : (seen ?? "");
     emit([...(stamp ? tables.saved() : []), { ...replaceBatch(factStore, whole, facts), stamp }]);
