@@ -5,6 +5,7 @@ import { createAgent } from "@/testing/agent-folder";
 import { servicesOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 import { giveUp, sendAgain } from "./deliveries";
+import { prepareWrite } from "./delivery/write-statements";
 import { resolveFlag, verifyClaim } from "./review";
 import { triage } from "./triage";
 
@@ -21,6 +22,21 @@ async function setUp(filenames, flag_text = "By eye") {
   const [[flag], [claim]] = [mesh.all("flags"), mesh.all("claims")];
   const resolved = () => agent.query("SELECT id FROM epistemic_flags WHERE resolved").length;
   return { agent, mesh, flag, claim, resolved, commands: servicesOn(mesh.engine).commands };
+}
+
+/** Closes a message's flag and its claim, either one by one or in bulk. */
+async function closeAllOf(messageId, mesh, way) {
+  const { commands } = servicesOn(mesh.engine);
+  const [[flag], [claim]] = ["flags", "claims"].map((kind) =>
+    mesh.all(kind, `messageId=${messageId}`),
+  );
+  const act = ({ kind, id }, action) =>
+    triage(commands, "ana", TriageBody.parse({ kind, ids: [id], action, note: "Seen" }));
+  if (way === "in bulk") await act(flag, "resolve").then(() => act(claim, "verify"));
+  else {
+    await resolveFlag(commands, "ana", flag.id, { note: "Seen" });
+    await verifyClaim(commands, "ana", claim.id, { note: "Seen" });
+  }
 }
 
 test("a claim and a flag are closed in the rows of every copy of their message", async () => {
@@ -49,20 +65,9 @@ test.for(["one by one", "in bulk"])(
       heron.insert("epistemic_flags", { source: filename, flag_text: "By eye" });
     });
     const mesh = await watching([heron.folder, ibis.folder]);
-    const { commands } = servicesOn(mesh.engine);
     const ebb = mesh.all("messages").find(({ subject }) => subject === "Ebb");
     expect(ebb.filenames).toHaveLength(2);
-    const [[flag], [claim]] = ["flags", "claims"].map((kind) =>
-      mesh.all(kind, `messageId=${ebb.id}`),
-    );
-
-    const act = ({ kind, id }, action) =>
-      triage(commands, "ana", TriageBody.parse({ kind, ids: [id], action, note: "Seen" }));
-    if (way === "in bulk") await act(flag, "resolve").then(() => act(claim, "verify"));
-    else {
-      await resolveFlag(commands, "ana", flag.id, { note: "Seen" });
-      await verifyClaim(commands, "ana", claim.id, { note: "Seen" });
-    }
+    await closeAllOf(ebb.id, mesh, way);
     expect([
       ...heron.query("SELECT claim_text FROM claims WHERE verified"),
       ...heron.query("SELECT source FROM epistemic_flags WHERE resolved"),
@@ -149,3 +154,54 @@ test.each(["id", "source, flag_text"])(
     expect(resolved()).toBe(0);
   },
 );
+
+test.for(["one by one", "in bulk"])(
+  "closing %s finds rows whose ids are too large for a JavaScript number",
+  async (way) => {
+    const agent = createAgent(
+      scratchFolder(),
+      "heron",
+      `CREATE TABLE transport_messages (id INTEGER PRIMARY KEY, session_name, filename, subject);
+       CREATE TABLE claims (id INTEGER PRIMARY KEY, transport_msg, claim_id, claim_text, verified);
+       CREATE TABLE epistemic_flags (id INTEGER PRIMARY KEY, source, flag_text, resolved)`,
+    );
+    // The second id rounds to the first.
+    ["Ebb", "Flood"].forEach((subject, n) => {
+      const [id, filename] = [2n ** 53n + BigInt(n), `${subject}.json`];
+      agent.insert("transport_messages", { id, session_name: "tides", filename, subject });
+      agent.insert("claims", { id, transport_msg: id, claim_id: "c1", claim_text: subject });
+      agent.insert("epistemic_flags", { id, source: filename, flag_text: "By eye" });
+    });
+    const mesh = await watching(agent.folder);
+    const { id } = mesh.all("messages").find(({ subject }) => subject === "Flood");
+    await closeAllOf(id, mesh, way);
+    expect([
+      ...agent.query("SELECT claim_text FROM claims WHERE verified"),
+      ...agent.query("SELECT source FROM epistemic_flags WHERE resolved"),
+    ]).toEqual([{ claim_text: "Flood" }, { source: "Flood.json" }]);
+  },
+);
+
+test.for(["one by one", "in bulk"])("closing %s finds a flag that is not UTF-8", async (way) => {
+  const { agent, mesh, flag, resolved } = await setUp(["from-heron-001.json"]);
+  agent.exec("UPDATE epistemic_flags SET flag_text = 'Caf' || CAST(x'e9' AS TEXT)");
+  await expect.poll(() => mesh.all("flags")).toMatchObject([{ text: "Caf\ufffd" }]);
+  await closeAllOf(flag.messageId, mesh, way);
+  expect(resolved()).toBe(1);
+});
+
+test("a closing leaves alone a row whose key has since gone to another flag", async () => {
+  const { agent, resolved } = await setUp(["from-heron-001.json"]);
+  const db = openSqlite(agent.database);
+  const write = {
+    type: "flag",
+    sources: ["from-heron-001.json"],
+    text: "By eye",
+    at: "2026-05-04",
+  };
+  const step = prepareWrite(db, write);
+  agent.exec("UPDATE epistemic_flags SET source = 'notes.md'");
+  expect(step).toThrow("its rows changed meanwhile");
+  db.close();
+  expect(resolved()).toBe(0);
+});

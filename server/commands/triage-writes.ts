@@ -6,7 +6,7 @@ import type { EventOf } from "@/server/journal/event";
 import type { Outbox, TrackedDelivery } from "@/server/journal/outbox";
 import type { Reader } from "@/server/queries/reader";
 import { agentsTime, type CommandContext } from "./context";
-import { rowDigest } from "./delivery/write-statements";
+import { asTriage, rowDigest } from "./delivery/write-statements";
 import { type RowPlace, rowPlacesOf } from "./row-places";
 
 /** An agent's database is locked for no more than this many rows at a time. */
@@ -102,17 +102,10 @@ export function triageDeliveries(context: CommandContext, changes: StateChange[]
 function rowKeysOf(delivery: Delivery): string[] {
   if (delivery.type !== "write") return [];
   const { database, write } = delivery;
-  const keyOf = (filename: string, digest: string): string => [database, filename, digest].join();
-  switch (write.type) {
-    case "triage":
-      return write.changes.flatMap(({ rows }) => rows.map((row) => keyOf(...row)));
-    case "flag":
-      return write.sources.map((filename) => keyOf(filename, rowDigest(write.text)));
-    case "claim":
-      return write.filenames.map((name) => keyOf(name, rowDigest(write.session, write.key)));
-    default:
-      return [];
-  }
+  if (write.type !== "triage" && write.type !== "flag" && write.type !== "claim") return [];
+  return asTriage(write).changes.flatMap(({ rows }) =>
+    rows.map((row) => [database, ...row].join()),
+  );
 }
 
 /** Whether a later command has ordered a write to any row that this delivery writes. */

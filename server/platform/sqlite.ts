@@ -10,6 +10,11 @@ export function openSqlite(address: string, options?: Database.Options): Sqlite 
   return new Database(address, options);
 }
 
+/** The columns of the primary key of a table that is `WITHOUT ROWID`. Any other table gives none. */
+export function keyInPlaceOfRowid(db: Sqlite, table: string): string[] {
+  return db.prepare<[string], string>("SELECT name FROM pragma_index_info(?)").pluck().all(table);
+}
+
 /** Without this check, a missing addon would be blamed on whichever database is opened first. */
 export function checkSqliteLoads(): void {
   try {

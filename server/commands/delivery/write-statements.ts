@@ -6,7 +6,7 @@ import type { DatabaseWrite } from "@/server/journal/delivery";
 import { codeOf } from "@/server/platform/errors";
 import { maskSecrets } from "@/server/platform/secrets/mask";
 import { quote } from "@/server/platform/sql";
-import type { Sqlite } from "@/server/platform/sqlite";
+import { keyInPlaceOfRowid, type Sqlite } from "@/server/platform/sqlite";
 
 /**
  * The error of a row whose filename is in use. agentd's schema allows a name in one session only.
@@ -35,23 +35,21 @@ export function prepareWrite(db: Sqlite, write: DatabaseWrite): Step {
     case "sleep":
       return setSleepMode(db, write);
     case "triage":
-      return prepareTriage(db, write);
-    case "flag": {
-      // The journal has the flag's text as it was shown, which may be masked or cut.
-      db.function("as_shown", asShown);
-      const where = `source IN (SELECT value FROM json_each(:sources))
-        AND :text IN (trim(flag_text), as_shown(flag_text))`;
-      const params = { ...write, sources: JSON.stringify(write.sources) };
-      return updateCopies(db, "flags", where, { ...params, done: 1 });
-    }
-    case "claim": {
-      const where = `claim_id = :key AND transport_msg IN (
-        SELECT id FROM transport_messages
-        WHERE session_name = :session AND filename IN (SELECT value FROM json_each(:filenames)))`;
-      const params = { ...write, filenames: JSON.stringify(write.filenames) };
-      return updateCopies(db, "claims", where, { ...params, done: 1 });
-    }
+    case "flag":
+    case "claim":
+      return prepareTriage(db, asTriage(write));
   }
+}
+
+/** Closing one flag or claim is a triage of its row for each copy of its message. */
+export function asTriage(write: Write<"triage" | "flag" | "claim">): Write<"triage"> {
+  if (write.type === "triage") return write;
+  const [kind, filenames, digest, note] =
+    write.type === "flag"
+      ? (["flags", write.sources, rowDigest(write.text), null] as const)
+      : (["claims", write.filenames, rowDigest(write.session, write.key), write.note] as const);
+  const rows = filenames.map((filename): [string, string] => [filename, digest]);
+  return { type: "triage", kind, changes: [{ done: true, at: write.at, note, rows }] };
 }
 
 /** A flag's text as the index holds it. */
@@ -63,44 +61,27 @@ function columnNamesIn(db: Sqlite, table: string): unknown[] {
   return db.prepare("SELECT lower(name) FROM pragma_table_info(?)").pluck().all(table);
 }
 
-/** An expression that names one row: its rowid or, in a table `WITHOUT ROWID`, its primary key. */
-function rowKeyIn(db: Sqlite, table: string): string {
-  const key = db.prepare<[string], string>("SELECT name FROM pragma_index_info(?)").pluck();
-  const columns = key.all(table).map((name) => `quote(${table}.${quote(name)})`);
-  return columns.length > 0 ? columns.join(" || ',' || ") : `${table}._rowid_`;
-}
-
 /**
- * Where flags and claims are in an agent's database. The column `message` names a row's message,
- * and `identity` tells the rows of one message apart. `rows` is the rest of a query that selects
- * them by a list of filenames.
+ * Where flags and claims are in an agent's database. `content` joins the columns that say which
+ * record a row is. `rows` is a query, without its SELECT, that finds rows by a list of filenames.
  */
 const TRIAGED = {
   flags: {
     table: "epistemic_flags",
     set: { resolved: ":done", resolved_at: ":at" },
-    message: "source",
-    identity: "flag_text",
-    rows: `source filename, flag_text identity, NULL session FROM epistemic_flags
+    content: "concat(source, ' ', flag_text)",
+    rows: `source, flag_text, NULL FROM epistemic_flags
       WHERE source IN (SELECT value FROM json_each(?))`,
   },
   claims: {
     table: "claims",
     set: { verified: ":done", verified_at: ":at", verification_note: ":note" },
-    message: "transport_msg",
-    identity: "claim_id",
-    rows: `filename, claim_id identity, session_name session
+    content: "concat(transport_msg, ' ', claim_id)",
+    rows: `filename, claim_id, session_name
       FROM claims JOIN transport_messages m ON m.id = transport_msg
       WHERE filename IN (SELECT value FROM json_each(?))`,
   },
 };
-
-interface TriagedRow {
-  row: number | string;
-  filename: string;
-  identity: unknown;
-  session: unknown;
-}
 
 /** A short hash of a flag's text, or of a claim's session and key, to keep journal entries small. */
 export function rowDigest(...identity: string[]): string {
@@ -109,34 +90,45 @@ export function rowDigest(...identity: string[]): string {
 
 /** Rows with the same filename and digest are updated only if the triage covers all of them. */
 function prepareTriage(db: Sqlite, { kind, changes }: Write<"triage">): Step {
-  const { table, set, identity, rows: selection } = TRIAGED[kind];
-  const rowKey = rowKeyIn(db, table);
-  const query = `SELECT ${rowKey} row, ${selection}`;
+  const { table, set, content, rows: selection } = TRIAGED[kind];
+  const key = keyInPlaceOfRowid(db, table).map(quote);
+  // A row is found again by its key, and by its content in case the agent has reused that key. The
+  // content goes as hexadecimal, since text that is not UTF-8 changes when it is read.
+  const locators = [
+    ...(key.length > 0 ? key : ["_rowid_"]).map((column) => `${table}.${column}`),
+    `hex(${content})`,
+  ];
   const filenames = changes.flatMap(({ rows }) => rows.map(([filename]) => filename));
-  const found = groupBy(
-    db.prepare<[string], TriagedRow>(query).all(JSON.stringify(filenames)),
-    (row) => {
-      const digest =
-        kind === "flags"
-          ? rowDigest(asShown(row.identity))
-          : rowDigest(String(row.session), String(row.identity).trim());
-      return [row.filename, digest].join();
-    },
-  );
+  // A rowid of 2^53 or more would be rounded as a number, and so name another row.
+  const query = db
+    .prepare<[string], unknown[]>(`SELECT ${locators.join()}, ${selection}`)
+    .safeIntegers();
+  const found = groupBy(query.raw().all(JSON.stringify(filenames)), (row) => {
+    const [filename, identity, session] = row.slice(locators.length);
+    const digest =
+      kind === "flags"
+        ? rowDigest(asShown(identity))
+        : rowDigest(String(session), String(identity).trim());
+    return `${String(filename)},${digest}`;
+  });
   let ambiguous = 0;
   const updates = changes.flatMap(({ done, at, note, rows }) =>
     [...groupBy(rows, (row) => row.join())].flatMap(([key, asked]) => {
       const matching = found.get(key) ?? [];
       if (matching.length <= asked.length)
-        return matching.map((row) => ({ ...row, done: Number(done), at, note }));
+        return matching.map((row) => [
+          row.slice(0, locators.length),
+          { done: Number(done), at, note },
+        ]);
       ambiguous += matching.length;
       return [];
     }),
   );
-  const update = prepareUpdate(db, table, set, `${rowKey} = :row AND ${identity} IS :identity`);
+  const update = prepareUpdate(db, table, set, locators.map((each) => `${each} = ?`).join(" AND "));
   const skipped = ambiguous > 0 ? `, and left alone ${ambiguous} that cannot be told apart` : "";
   return () => {
-    if (!updates.every(update)) throw new Error("its rows changed meanwhile");
+    if (!updates.every((params) => update(...params)))
+      throw new Error("its rows changed meanwhile");
     return `updated ${counted(updates.length, "row")}${skipped}`;
   };
 }
@@ -172,31 +164,12 @@ function prepareUpdate(
   table: string,
   set: Record<string, string>,
   where: string,
-): (params: object) => boolean {
+): (...params: object[]) => boolean {
   const assignments = inColumnsOf(db, table, set).map(
     ([name, value]) => `${quote(name)} = ${value}`,
   );
   const update = db.prepare(`UPDATE ${quote(table)} SET ${assignments.join()} WHERE ${where}`);
-  return (params) => update.run(params).changes > 0;
-}
-
-/**
- * Updates one flag or claim, which has a row for each copy of its message. If one copy has several
- * matching rows, they cannot be told apart, so the change is kept only in the journal.
- */
-function updateCopies(db: Sqlite, kind: keyof typeof TRIAGED, where: string, params: object): Step {
-  const { table, set, message } = TRIAGED[kind];
-  const rowKey = rowKeyIn(db, table);
-  const query = `SELECT ${rowKey} row, ${message} copy FROM ${table} WHERE ${where}`;
-  const rows = db.prepare<[object], { row: number | string; copy: unknown }>(query).all(params);
-  if (rows.length === 0 || new Set(rows.map(({ copy }) => copy)).size < rows.length)
-    return () => `left the database alone, since ${rows.length} rows match`;
-  const update = prepareUpdate(db, table, set, `${rowKey} = :row AND ${where}`);
-  return () => {
-    if (rows.every(({ row }) => update({ ...params, row })))
-      return `updated ${counted(rows.length, "row")}`;
-    throw new Error("its rows changed meanwhile");
-  };
+  return (...params) => update.run(...params).changes > 0;
 }
 
 /**

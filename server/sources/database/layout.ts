@@ -2,7 +2,7 @@ import { Tier } from "@/lib/model/base";
 import { levelOf, strictest } from "@/lib/model/tier";
 import { hashOf } from "@/lib/text/hash";
 import { quote } from "@/server/platform/sql";
-import type { Sqlite } from "@/server/platform/sqlite";
+import { keyInPlaceOfRowid, type Sqlite } from "@/server/platform/sqlite";
 import { knowledgeTables } from "./knowledge-tables";
 import { operationsTables } from "./operations-tables";
 import type { Has, Mapping } from "./table";
@@ -62,8 +62,6 @@ export function readLayout(db: Sqlite, shares: Tier = "private"): Layout {
       "SELECT lower(name) name, type FROM sqlite_schema WHERE type IN ('table', 'view') ORDER BY name",
     )
     .all();
-  // Given a table's name, this pragma answers only if the table is `WITHOUT ROWID`.
-  const keyInPlaceOfRowid = db.prepare<[string]>("SELECT 1 FROM pragma_index_info(?)");
   const columns = db.prepare<[string], string>("SELECT lower(name) FROM pragma_table_xinfo(?)");
   const known = new Map<string, string[]>();
   const has: Has = (table, ...names) => {
@@ -80,7 +78,7 @@ export function readLayout(db: Sqlite, shares: Tier = "private"): Layout {
     found
       .filter(({ name, type }) => type === "table" && mapping.names.includes(name))
       .map(({ name }): Table => {
-        const isWithoutRowid = keyInPlaceOfRowid.get(name) !== undefined;
+        const isWithoutRowid = keyInPlaceOfRowid(db, name).length > 0;
         const hasRowids = !isWithoutRowid && hasExactRowids(db, name);
         const id = has(name, "id") ? "t.id" : isWithoutRowid ? null : "t._rowid_";
         const selected = [
