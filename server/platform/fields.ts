@@ -31,6 +31,8 @@ export function isObject(value: unknown): value is Record<string, unknown> {
  * since half a secret would not be recognised.
  */
 export function quoted(value: unknown): string {
+  // JSON has no infinity, and would write it as null.
+  if (typeof value === "number") return String(value);
   return maskJson(JSON.stringify(value)).slice(0, 80);
 }
 

@@ -1,6 +1,7 @@
 import { type Fields, fieldsOf } from "@/server/platform/fields";
 import type { Sqlite } from "@/server/platform/sqlite";
 import { accessTo } from "@/server/sources/database/access";
+import { queryRows } from "@/server/sources/database/rows";
 
 /** What diagnostics need from one database. `messages` is null if it has no table of messages. */
 export interface Inventory {
@@ -16,10 +17,7 @@ function rowsOf(db: Sqlite, table: string, wanted: string[]): Fields[] | null {
     .all(table);
   const present = wanted.filter((name) => columns.includes(name));
   if (present.length === 0) return null;
-  return db
-    .prepare(`SELECT ${present.join()} FROM ${table}`)
-    .all()
-    .map((row) => fieldsOf(row, "utc"));
+  return queryRows(db, `SELECT ${present.join()} FROM ${table}`).map((row) => fieldsOf(row, "utc"));
 }
 
 function faultsIn(db: Sqlite): string[] {
@@ -33,9 +31,10 @@ function orphansIn(db: Sqlite, messages: Fields[]): string[] {
     .filter((row) => row.text("transport_msg") !== null && !ids.has(row.text("transport_msg")))
     .map((row) => `claims row ${row.text("id") ?? "?"} has no transport_messages row`);
   const declared = db
-    .prepare<[], { table: string; rowid: number | null; parent: string }>(
+    .prepare<[], { table: string; rowid: bigint | null; parent: string }>(
       "PRAGMA foreign_key_check",
     )
+    .safeIntegers()
     .all()
     .map(({ table, rowid, parent }) => `${table} row ${rowid ?? "?"} has no ${parent} row`);
   return [...new Set([...claims, ...declared])];

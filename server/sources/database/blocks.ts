@@ -3,7 +3,7 @@ import { hashOf } from "@/lib/text/hash";
 import { quote, stored } from "@/server/platform/sql";
 import type { Sqlite } from "@/server/platform/sqlite";
 import type { Table } from "./layout";
-import type { RawRow } from "./rows";
+import { type RawRow, queryRows } from "./rows";
 
 /** How many rows share a digest. */
 export const BLOCK_ROWS = 64;
@@ -71,7 +71,7 @@ export function blocksIn(text: string, { signature }: Table): KnownBlock[] | nul
   return saved === signature ? blocks : null;
 }
 
-export const rowidOf = (row: RawRow): number => row._rowid ?? 0;
+export const rowidOf = (row: RawRow): number => Number(row._rowid ?? 0);
 
 const WITHIN = "t._rowid_ >= ? AND t._rowid_ < ?";
 
@@ -111,11 +111,8 @@ export function readBlocks(
   limit: number,
 ): RowBlock[] {
   const order = end === "highest" ? "DESC" : "ASC";
-  const found = db
-    .prepare<[number, number], RawRow>(
-      `${table.select} WHERE ${WITHIN} ORDER BY t._rowid_ ${order} LIMIT ${limit + 1}`,
-    )
-    .all(range.from, range.below);
+  const query = `${table.select} WHERE ${WITHIN} ORDER BY t._rowid_ ${order} LIMIT ${limit + 1}`;
+  const found = queryRows(db, query, range.from, range.below);
   const [beyond] = found.splice(limit);
   const rows = end === "highest" ? found : found.reverse();
   let { from, below } = range;

@@ -10,7 +10,7 @@ import { extentOf } from "./blocks";
 import { readSlice, transportTablesAmong, type UnreadRows } from "./bulk-slice";
 import type { TableFollower } from "./follow-table";
 import type { Table } from "./layout";
-import { factFromRow, rowLimitAfter, type RawRow } from "./rows";
+import { factFromRow, queryRows, rowLimitAfter } from "./rows";
 
 /** A database with fewer messages than this is read row by row, which is fast enough. */
 export const FEWEST_IN_BULK = 50;
@@ -60,7 +60,7 @@ export async function beginBulkRead(
    */
   async function sendAsFacts(table: Table, rowids: number[]): Promise<boolean> {
     const [part, query] = [partOf(table), `${table.select} WHERE t._rowid_ IN (${rowids.join()})`];
-    const rows = await access.read((db) => db.prepare<[], RawRow>(query).all());
+    const rows = await access.read((db) => queryRows(db, query));
     const facts = rows.map((row) => factFromRow(row, table, part, timezone));
     const newKeys = new Set(
       facts.map(({ key }) => key).filter((key) => !factStore.factOf(part, key)),

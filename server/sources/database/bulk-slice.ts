@@ -6,7 +6,7 @@ import type { BulkMessage, Part } from "@/server/sources/batch";
 import { keyOf } from "@/server/sources/values/draft";
 import { digester, type KnownBlock, rowidOf, unreadBlock, withKey } from "./blocks";
 import type { Table } from "./layout";
-import { factFromRow, type RawRow } from "./rows";
+import { factFromRow, queryRows } from "./rows";
 
 /**
  * Claims and flags are too many to pass through their mappings, so those with the usual columns and
@@ -123,7 +123,7 @@ export function readSlice(
 
   function readMessages(read: TableRead): void {
     const query = `SELECT * FROM (${read.table.select}) ${NEWEST} LIMIT ${limit}`;
-    const rows = db.prepare<[number], RawRow>(query).all(read.block.below);
+    const rows = queryRows(db, query, read.block.below);
     for (const row of rows) {
       const fact = factFromRow(row, read.table, whole, timezone);
       if (fact.type !== "message-row") continue;

@@ -22,7 +22,7 @@ import {
 import { beginFullScan, type FullScan } from "./full-scan";
 import { keyTally } from "./key-tally";
 import type { Table } from "./layout";
-import { factFromRow, rowLimitAfter, type RawRow } from "./rows";
+import { factFromRow, queryRows, rowLimitAfter, type RawRow } from "./rows";
 
 /** The most rows that one step reads, and how many blocks one step compares. */
 export const SLICE_ROWS = 1000;
@@ -162,7 +162,7 @@ export function followTable(
     // notice if one were deleted before its block is read.
     if (ahead.length === 0 || !fullScan) return;
     const query = `${described.select} WHERE t._rowid_ IN (${ahead.join()})`;
-    const rows = await access.read((db) => db.prepare<[], RawRow>(query).all());
+    const rows = await access.read((db) => queryRows(db, query));
     // A key that the scan has seen belongs to a newer row, whose fact must stay.
     send(factsOf(described, rows).filter(({ key }) => !fullScan?.hasSeen(key)));
   }
@@ -241,7 +241,7 @@ export function followTable(
     table = described;
 
     if (!described.hasRowids) {
-      const rows = await access.read((db) => db.prepare<[], RawRow>(described.select).all());
+      const rows = await access.read((db) => queryRows(db, described.select));
       emit([replaceBatch(factStore, part, factsOf(described, rows).map(repeatedKeyNumberer()))]);
       [owesFullScan, readOnce] = [false, true];
     } else if (blocks[0]) {

@@ -1,9 +1,26 @@
 import { basename } from "node:path";
 import { fieldsOf } from "@/server/platform/fields";
+import type { Sqlite } from "@/server/platform/sqlite";
 import type { Fact, Part } from "@/server/sources/batch";
 import type { Table } from "./layout";
 
-export type RawRow = Record<string, unknown> & { _rowid?: number };
+export type RawRow = Record<string, unknown>;
+
+/** Runs a query. An integer that a JavaScript number would round is given as its digits. */
+export function queryRows(db: Sqlite, query: string, ...params: number[]): RawRow[] {
+  const rows = db
+    .prepare<number[], RawRow>(query)
+    .safeIntegers()
+    .all(...params);
+  for (const row of rows) {
+    for (const column in row) {
+      const value = row[column];
+      if (typeof value === "bigint")
+        row[column] = Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+    }
+  }
+  return rows;
+}
 
 /**
  * Halves the number of rows for each failed try, so that the read fits between the agent's writes.

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { AGENT_SCHEMA, createAgent } from "@/testing/agent-folder";
 import { scratchFolder, watching } from "@/testing/watching";
+import { FEWEST_IN_BULK } from "./bulk-read";
 import { SLICE_ROWS } from "./follow-table";
 
 const row = (n, fields = {}) => ({
@@ -273,6 +274,41 @@ test("follows a table that gains its first very large id", async () => {
   await expect.poll(() => total("messages")).toBe(1700);
   agent.exec("DELETE FROM transport_messages WHERE turn > 9");
   await expect.poll(() => total("messages")).toBe(10);
+});
+
+test("keeps every digit of a key or a reference that is too large for a JavaScript number", async () => {
+  const agent = createAgent(
+    scratchFolder(),
+    "heron",
+    `CREATE TABLE pending_handoffs (gate_id INTEGER PRIMARY KEY);
+     INSERT INTO pending_handoffs VALUES (9007199254740992), (9007199254740993);
+     CREATE TABLE transport_messages (id BIGINT PRIMARY KEY, ${Object.keys(row(1))});
+     CREATE TABLE claims (transport_msg, claim_id, claim_text)`,
+  );
+  const ids = Array.from({ length: 2 * FEWEST_IN_BULK }, (_, n) => 2n ** 62n + BigInt(n));
+  agent.insert("transport_messages", ...ids.map((id, n) => row(n, { id })));
+  agent.insert(
+    "claims",
+    ...ids.map((id, n) => ({ transport_msg: id, claim_id: `c${n}`, claim_text: `Reading ${n}` })),
+  );
+  const { all } = await watching(agent.folder);
+  const subjects = new Map(all("messages").map(({ id, subject }) => [id, subject]));
+  expect(all("claims").map(({ text, messageId }) => text === subjects.get(messageId))).toEqual(
+    ids.map(() => true),
+  );
+  expect(
+    all("gates")
+      .map(({ key }) => key)
+      .sort(),
+  ).toEqual(["9007199254740992", "9007199254740993"]);
+});
+
+test("quotes an infinite number as it is", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  agent.insert("decision_chain", { decision_key: "d0", confidence: -Infinity });
+  expect((await watching(agent.folder)).all("decisions")).toMatchObject([
+    { caveats: ["confidence is not a number from 0 to 1: -Infinity"] },
+  ]);
 });
 
 test("skips an unknown table that is named like a member of every object", async () => {
