@@ -41,6 +41,9 @@ const actions: Mapping = {
 };
 
 const FAILED = /fail|error|time.?out|timed.out|killed/;
+/** The parts of a status that deny a failure, such as "no errors", "errors: 0" and "error-free". */
+const DENIED =
+  /(?<![a-z\d])(no|not|without|zero|0)[ _-](timed? )?[a-z]+( or [a-z]+)*|[a-z]+([ _-]free|[:=] ?0)\b/g;
 
 const runs: Mapping = {
   names: ["deliberation_log", "spawn_log"],
@@ -57,7 +60,7 @@ const runs: Mapping = {
       event,
       prompt: row.text("prompt"),
       status,
-      failed: unknown ? null : Boolean(exitCode) || FAILED.test(status ?? ""),
+      failed: unknown ? null : Boolean(exitCode) || FAILED.test(status?.replace(DENIED, "") ?? ""),
       exitCode,
       error: row.text("error"),
       durationMs: row.number("duration_ms"),
