@@ -12,6 +12,7 @@ import { recordOr404 } from "@/server/queries/record";
 import { namesOf } from "./addressees";
 import { agentsTime, type CommandContext } from "./context";
 import { recordAndDeliver } from "./deliveries";
+import { RESET_WITHOUT_TIME } from "./delivery/write-statements";
 
 type Change = Extract<DatabaseWrite, { type: "budget" }>["change"];
 
@@ -103,11 +104,10 @@ function progressOfLastChange(
   if (!tracked || event?.action !== "budget.changed") return "finished";
   if (isOpen(tracked)) return "not written";
   const { change, before } = event;
-  // A reset also sets the time of the last audit, if the table has one.
   const altersNothing =
     change === "cutoff"
       ? event.cutoff === before.cutoff
-      : change === "reset" && before.spent === 0 && before.lastAudit === null;
+      : tracked.note === RESET_WITHOUT_TIME && before.spent === 0;
   if (tracked.state === "dropped" || altersNothing) return "finished";
   // The agent may have put the old figures back, so they count as stale only for a while.
   const isRecent = Math.abs(Date.now() - Date.parse(tracked.changedAt)) < INDEX_DELAY_MS;

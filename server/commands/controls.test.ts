@@ -1,6 +1,6 @@
 import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { BreakerBody } from "@/lib/api/commands";
 import { AGENT_SCHEMA, createAgent } from "@/testing/agent-folder";
 import { overtakeNextAppend } from "@/testing/overtake";
@@ -131,6 +131,22 @@ describe("a budget", () => {
     const audit = "UPDATE autonomy_budget SET last_audit = '2026-03-01T00:00:00Z';";
     const { after } = await budgetOf(newer(20, 0) + audit);
     await after({ action: "reset" }, { lastAudit: expect.not.stringMatching(/^2026-03-01/) });
+  });
+
+  test("shows the time of its first reset at once, even if nothing was spent", async () => {
+    const { after } = await budgetOf(newer(20, 0));
+    await after({ action: "reset" }, { lastAudit: expect.any(String) });
+  });
+
+  test("that keeps no time of audit takes a reset that alters nothing, and the next change", async () => {
+    const { after } = await budgetOf(
+      `${newer(20, 0)} ALTER TABLE autonomy_budget DROP last_audit;`,
+    );
+    // With the clock stopped, a wait for figures that never change would not end.
+    vi.setSystemTime(Date.now());
+    onTestFinished(() => vi.useRealTimers());
+    await after({ action: "reset" }, { spent: 0, lastAudit: null });
+    await after({ action: "cutoff", cutoff: 50 }, { cutoff: 50 });
   });
 
   test.each([

@@ -20,6 +20,9 @@ export function noTable(table: string): string {
 /** The outcome of a write that stopped an agent which was awake. */
 export const PUT_TO_SLEEP = "set its sleep_mode to 1";
 
+/** The outcome of a reset that could not record its time. */
+export const RESET_WITHOUT_TIME = "updated its budget, which has no last_audit";
+
 type Write<Type> = Extract<DatabaseWrite, { type: Type }>;
 
 /** Changes the database, and says what it did. */
@@ -201,12 +204,14 @@ function updateBudget(db: Sqlite, write: Write<"budget">): Step {
   const names = JSON.stringify(write.agentNames);
   const row = budgetRowOf(db, table, names);
   if (row === null) throw new Error(`its table ${table} has no row for this agent`);
-  // A reset that is repeated after a crash must not erase what the agent spent in between.
+  const isReset = change.action === "reset";
   const audited = columnNamesIn(db, table).includes("last_audit");
-  const once = change.action === "reset" && audited ? "last_audit IS NOT :at" : "1";
+  // A reset that is repeated after a crash must not erase what the agent spent in between.
+  const once = isReset && audited ? "last_audit IS NOT :at" : "1";
   const set = { ...BUDGET_CHANGES[write.form][change.action], updated_at: ":at" };
   const update = prepareUpdate(db, table, set, `${row} AND ${once}`);
-  return () => (update({ ...change, at, names }) ? "updated its budget" : "found it done");
+  const outcome = isReset && !audited ? RESET_WITHOUT_TIME : "updated its budget";
+  return () => (update({ ...change, at, names }) ? outcome : "found it done");
 }
 
 const AUDITED = { consecutive_blocks: "0", last_audit: ":at" };
