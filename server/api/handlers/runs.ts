@@ -5,15 +5,21 @@ import type { Handlers, ReporterContext } from "@/server/api/http/handler";
 import { runSlicesOf } from "@/server/api/otlp/runs";
 import { answerHook, sendRunMessage } from "@/server/commands/hooks";
 import { addRule, removeRule } from "@/server/commands/rules";
+import { runIdOf } from "@/server/index/id";
+import { byId } from "@/server/index/select";
 import { recordOr404 } from "@/server/queries/record";
 
 async function takeTelemetry(
   signal: "traces" | "logs",
-  { request, reporter }: ReporterContext,
+  { request, reporter, engine }: ReporterContext,
 ): Promise<Response> {
   // The protobuf library is loaded only on a server that is sent telemetry.
   const { readExport, exportAnswer } = await import("@/server/api/otlp/wire");
-  const { slices, skipped } = runSlicesOf(await readExport(signal, request), reporter.name);
+  const { slices, skipped } = runSlicesOf(
+    await readExport(signal, request),
+    reporter.name,
+    (session) => byId(engine.views.full.reader, "runs", runIdOf(session)),
+  );
   await reporter.reportRuns(slices);
   return exportAnswer(signal, request, skipped);
 }

@@ -191,3 +191,55 @@ test("a tool's result that states no duration has none", async () => {
     { call: { state: "ok", durationMs: null } },
   ]);
 });
+
+/** Sends exports of one trace's spans in turn. Returns the runs, and what each export had rejected. */
+async function runsFrom(...exports) {
+  const { call, key, all } = await receiver();
+  const rejected = [];
+  for (const own of exports) {
+    const spans = own.map(({ attributes, endsAt = 1, ...span }) => ({
+      traceId: "ab".repeat(16),
+      spanId: randomBytes(8).toString("hex"),
+      startTimeUnixNano: "1779271500000000000",
+      endTimeUnixNano: `177927150${endsAt}000000000`,
+      attributes: attributesOf(attributes),
+      ...span,
+    }));
+    const body = { resourceSpans: [{ scopeSpans: [{ spans }] }] };
+    rejected.push(
+      (await call("POST /v1/traces", body, key)).json.partialSuccess?.rejectedSpans ?? 0,
+    );
+  }
+  return { runs: all("runs"), rejected };
+}
+
+const parentSpanId = "cd".repeat(8);
+const chat = { parentSpanId, attributes: { "gen_ai.usage.input_tokens": "10" } };
+const httpRoot = { endsAt: 3, attributes: { "http.request.method": "POST" } };
+
+test.each([
+  ["before its calls in one export", [[httpRoot, chat]]],
+  ["in a later export", [[chat], [httpRoot]]],
+])("a root span with no gen_ai attribute ends a run, %s", async (_, exports) => {
+  expect(await runsFrom(...exports)).toMatchObject({
+    runs: [{ status: "completed", calls: 1, durationMs: 3000 }],
+    rejected: exports.map(() => 0),
+  });
+});
+
+test("a root span that failed fails its run, and one of a trace with no model makes none", async () => {
+  const failed = { ...httpRoot, status: { code: 2 }, attributes: { "error.type": "500" } };
+  expect(await runsFrom([chat], [failed, { ...httpRoot, traceId: "ef".repeat(16) }])).toMatchObject(
+    {
+      runs: [{ status: "failed", error: "500" }],
+      rejected: [0, 1],
+    },
+  );
+});
+
+test("an agent's span that failed decides the status, although the root span succeeded", async () => {
+  const attributes = { "gen_ai.operation.name": "invoke_agent" };
+  const agent = { parentSpanId, status: { code: 2 }, attributes };
+  for (const exports of [[[agent, httpRoot]], [[agent], [chat, httpRoot]]])
+    expect((await runsFrom(...exports)).runs).toMatchObject([{ status: "failed" }]);
+});

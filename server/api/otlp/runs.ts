@@ -1,3 +1,4 @@
+import type { Run } from "@/lib/model/kinds/runs";
 import { emptySlice, type RunSlice, type ToolResult, UNKNOWN_TIME } from "@/lib/runs/slice";
 import { cutTo, LONGEST } from "@/lib/text/cut";
 import type { Attributes, OtlpExport, Span } from "./export";
@@ -112,8 +113,10 @@ function addEvent(slice: RunSlice, name: string, at: number, attributes: Attribu
 export function runSlicesOf(
   { resourceSpans, resourceLogs }: OtlpExport,
   agent: string,
+  storedRunOf: (session: string) => Run | undefined,
 ): { slices: RunSlice[]; skipped: number } {
   const slices = new Map<string, RunSlice>();
+  const otherRoots: Span[] = [];
   let skipped = 0;
 
   function sliceOf(session: string, start: number, end: number): RunSlice {
@@ -132,10 +135,20 @@ export function runSlicesOf(
         textIn(new Map([...(resource?.attributes ?? []), ...span.attributes]), "session.id") ??
         span.traceId;
       const isOfModel = [...span.attributes.keys()].some((key) => key.startsWith("gen_ai."));
-      if (isOfModel && session !== "" && span.startTimeUnixNano > 0)
+      if (session === "" || span.startTimeUnixNano === 0) skipped++;
+      else if (isOfModel)
         addSpan(sliceOf(session, span.startTimeUnixNano, span.endTimeUnixNano), span);
+      else if (span.parentSpanId === "") otherRoots.push(span);
       else skipped++;
     }
+  }
+  // Every request to an instrumented server has a root span, so one is kept only to end a run that
+  // has no status. It ends last, and so often comes in a later export than the run's other spans.
+  for (const root of otherRoots) {
+    const [slice, run] = [slices.get(root.traceId), storedRunOf(root.traceId)];
+    if ((slice ?? run) && !slice?.ending && !run?.status)
+      addSpan(sliceOf(root.traceId, root.startTimeUnixNano, root.endTimeUnixNano), root);
+    else skipped++;
   }
   for (const { resource, scopeLogs } of resourceLogs) {
     for (const record of scopeLogs.flatMap(({ logRecords }) => logRecords)) {

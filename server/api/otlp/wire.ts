@@ -77,7 +77,7 @@ export async function readExport(signal: Signal, request: IncomingMessage): Prom
 /** Tells the exporter how many of its spans or events said nothing about a run. */
 export function exportAnswer(signal: Signal, request: IncomingMessage, skipped: number): Response {
   const errorMessage =
-    "Only spans with gen_ai attributes, and Claude Code's events with a session.id, are kept.";
+    "Only spans with gen_ai attributes, the root spans that end their runs, and Claude Code's events with a session.id, are kept.";
   if (!isProtobuf(request)) {
     const count = { [signal === "traces" ? "rejectedSpans" : "rejectedLogRecords"]: skipped };
     return Response.json(skipped > 0 ? { partialSuccess: { ...count, errorMessage } } : {});
