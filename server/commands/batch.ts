@@ -10,6 +10,7 @@ import { sessionToAnswerIn } from "@/lib/approvals/session-names";
 import { isRefusal, Refusal } from "@/lib/errors/refusal";
 import type { Approval } from "@/lib/model/kinds/approvals";
 import { byId } from "@/server/index/select";
+import type { Shown } from "@/server/index/shown-form";
 import type { EventOf } from "@/server/journal/event";
 import type { Reader } from "@/server/queries/reader";
 import { recordOr404, shownOf } from "@/server/queries/record";
@@ -27,9 +28,16 @@ const NEEDS_TWO = "A rule requires two operators for it, so it is decided by its
 const TOO_LONG = "It is too long to show here, so it is decided by itself.";
 
 /** Why a request's kind or text keeps it out of a batch. Null if neither does. */
-function whyNotInBatch(reader: Reader, approval: Approval): string | null {
-  const message = approval.messageId && byId(reader, "messages", approval.messageId);
-  return whyAlone(approval) ?? (message && recordText(reader, message).cut ? TOO_LONG : null);
+function whyNotInBatch(
+  reader: Reader,
+  approval: Approval,
+  shown = messageOf(reader, approval),
+): string | null {
+  return whyAlone(approval) ?? (shown && recordText(reader, shown.record).cut ? TOO_LONG : null);
+}
+
+function messageOf(reader: Reader, { messageId }: Approval): Shown | null {
+  return messageId === null ? null : shownOf(reader, "messages", messageId);
 }
 
 export function planBatch(context: CommandContext, ids: string[]): BatchItem[] {
@@ -56,15 +64,18 @@ export function planBatch(context: CommandContext, ids: string[]): BatchItem[] {
         released.set(key, { id, gates });
         const obstacle = obstacleTo(target, given.verdict, deliveries);
         const twoOperators = twoOperatorsFor(context, target);
-        const { messageId } = approval;
+        const message = messageOf(reader, approval);
         const closed = target.closedAs && `It is already ${target.closedAs}.`;
         return {
           approval,
-          body: messageId === null ? null : shownOf(reader, "messages", messageId).body,
+          body: message?.body ?? null,
           releases: isCut ? gates.slice(0, MOST_REPEATED_GATES) : gates,
           ...(isCut && { allReleasesIn: id }),
           obstacle:
-            closed ?? whyNotInBatch(reader, approval) ?? (twoOperators && NEEDS_TWO) ?? obstacle,
+            closed ??
+            whyNotInBatch(reader, approval, message) ??
+            (twoOperators && NEEDS_TWO) ??
+            obstacle,
         };
       }),
   );
