@@ -94,11 +94,11 @@ export function rowDigest(...identity: string[]): string {
 /** Rows with the same filename and digest are updated only if the triage covers all of them. */
 function prepareTriage(db: Sqlite, { kind, changes }: Write<"triage">): Step {
   const { table, set, content, rows: selection } = TRIAGED[kind];
-  const key = keyInPlaceOfRowid(db, table).map(quote);
+  const primaryKey = keyInPlaceOfRowid(db, table).map(quote);
   // A row is found again by its key, and by its content in case the agent has reused that key. The
   // content goes as hexadecimal, since text that is not UTF-8 changes when it is read.
   const locators = [
-    ...(key.length > 0 ? key : ["_rowid_"]).map((column) => `${table}.${column}`),
+    ...(primaryKey.length > 0 ? primaryKey : ["_rowid_"]).map((column) => `${table}.${column}`),
     `hex(${content})`,
   ];
   const filenames = changes.flatMap(({ rows }) => rows.map(([filename]) => filename));
@@ -112,7 +112,7 @@ function prepareTriage(db: Sqlite, { kind, changes }: Write<"triage">): Step {
       kind === "flags"
         ? rowDigest(asShown(identity))
         : rowDigest(String(session), String(identity).trim());
-    return `${String(filename)},${digest}`;
+    return [filename, digest].join();
   });
   let ambiguous = 0;
   const updates = changes.flatMap(({ done, at, note, rows }) =>
