@@ -11,6 +11,8 @@ test("a run has failed if its status names a failure, and does not deny it", asy
     "no output, error",
     "no errors, killed",
     "errors: 05",
+    "failed: 0 messages sent",
+    "timeout: 0.5 s",
   ];
   const fine = [
     "no errors",

@@ -43,7 +43,7 @@ const actions: Mapping = {
 const FAILED = /fail|error|time.?out|timed.out|killed/;
 /** The parts of a status that deny a failure, such as "no errors", "errors: 0" and "error-free". */
 const DENIED =
-  /(?<![a-z\d])(no|not|without|zero|0)[ _-](timed? )?[a-z]+( or [a-z]+)*|[a-z]+([ _-]free|[:=] ?0)\b/g;
+  /(?<![a-z\d])(no|not|without|zero|0)[ _-](timed? )?[a-z]+( or [a-z]+)*|[a-z]+([ _-]free\b|[:=] ?0(?=$|[,;)]))/g;
 
 const runs: Mapping = {
   names: ["deliberation_log", "spawn_log"],
