@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -216,6 +216,17 @@ test("an agent warns of calls that ran without passing its hook", async () => {
       enforcement: { unseenCalls: 1 },
       reason: expect.stringContaining("never saw"),
     });
+});
+
+test("a log that cannot be read is named, and is not taken to mean that calls were missed", async () => {
+  const { agent, transcript, all } = await hooked();
+  // A link to itself cannot be read even by root, for whom permissions do not count.
+  symlinkSync("seen", join(agent.folder, HOOK_FOLDER, "seen"));
+  transcript.call("Bash", { command: "ls" });
+  await expect
+    .poll(() => all("skipped").map(({ reason }) => reason))
+    .toContainEqual(expect.stringContaining("The hook's log of this run cannot be read"));
+  await expect.poll(() => all("agents")[0].enforcement).toMatchObject({ unseenCalls: 0 });
 });
 
 test("a rule that makes no sense is refused, and a preview names the past calls that one would catch", async () => {

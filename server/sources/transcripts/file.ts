@@ -74,16 +74,13 @@ export function readNextSlice(
 
   // A copy of the file, or the same file under another folder, has the same keys.
   const key = `${SLICE_KEY}${session} ${basename(part.path)} ${offset}`;
+  const reasons = [
+    skipped > 0 && `${counted(skipped, "line")} of this transcript could not be understood`,
+    site && !seen && "The hook's log of this run cannot be read, so no missed call is noticed",
+  ].filter(Boolean);
   const facts: Fact[] = [
     ...(slice.last > 0 ? [{ type: "run-slice", key, slice } as const] : []),
-    ...(skipped > 0
-      ? [
-          skippedFact(
-            part,
-            `${counted(skipped, "line")} of this transcript could not be understood`,
-          ),
-        ]
-      : []),
+    ...(reasons.length > 0 ? [skippedFact(part, reasons.join(". "))] : []),
   ];
   const file = { identity: stamp.identity, size: stamp.size, cwd, agent };
   const bookmark: TranscriptBookmark =

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { HOOK_FOLDER, seenLogOf } from "@/lib/rules/hook-files";
+import { codeOf } from "@/server/platform/errors";
 import type { Site } from "@/server/sources/batch";
 
 /** Returns the main checkout if the folder is a git worktree, and otherwise null. */
@@ -26,8 +27,14 @@ export function siteOf(cwd: string, sites: Site[]): Site | null {
   }
 }
 
-/** The ids of the tool calls of a session that the agent's hook has logged. */
-export function callsSeenIn({ folder }: Site, session: string): Set<string> {
-  const file = join(folder, HOOK_FOLDER, seenLogOf(session));
-  return new Set(existsSync(file) ? readFileSync(file, "utf8").split("\n") : []);
+/**
+ * The ids of the tool calls of a session that the agent's hook has logged. Null if its log cannot be
+ * read, as by another user than the agent's.
+ */
+export function callsSeenIn({ folder }: Site, session: string): Set<string> | null {
+  try {
+    return new Set(readFileSync(join(folder, HOOK_FOLDER, seenLogOf(session)), "utf8").split("\n"));
+  } catch (error) {
+    return ["ENOENT", "ENOTDIR"].includes(codeOf(error)) ? new Set() : null;
+  }
 }
