@@ -3,7 +3,7 @@ import { type Folder, openFolder } from "./folder/folder";
 import type { Random } from "./random";
 import { type AgentId, AGENTS } from "./story/agents";
 
-/** What each function in `work/` is given. The seeded history calls them with times in the past. */
+/** What an agent's simulated work needs. While the history is seeded, `now` is in the past. */
 export interface WorkContext {
   now: number;
   random: Random;

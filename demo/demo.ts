@@ -9,7 +9,7 @@ export interface DemoSettings {
   runDir: string;
   clock: () => number;
   random: Random;
-  /** How many live rows of each kind a folder keeps. The usual pace makes 30,000 messages a day. */
+  /** How many new rows each table keeps, since the demo sends about 30,000 messages a day. */
   liveRowsKept: number;
 }
 

@@ -38,14 +38,14 @@ async function start(): Promise<void> {
   repeat(demo, sendNextMessage, () => demo.random.decimal((pace * 2) / 3, (pace * 4) / 3));
 
   process.on("disconnect", () => process.exit());
-  // The message says that the mesh is ready, where its other files are, and what to add to the journal.
-  // The parent may have gone while the history was being written.
+  // This tells the parent, which is the server, what else to follow and what to add to its journal.
   const ready = {
     events: [join(meshDir, EVENTS_FILE)],
     transcripts: [join(meshDir, TRANSCRIPTS)],
     setup: OPERATOR_SETUP,
   };
   process.send?.(ready, (error: Error | null) => {
+    // The parent has gone while the history was being written.
     if (error) process.exit();
   });
 
@@ -55,7 +55,7 @@ async function start(): Promise<void> {
   repeat(demo, toolCalls.step, () => TOOL_CALL_MS);
 }
 
-/** A failed step, such as one that met a locked database, is reported, and the next goes ahead. */
+/** Runs `step` for ever, with `delay` before each run. A failure is reported, and stops nothing. */
 function repeat(demo: Demo, step: (demo: Demo) => unknown, delay: () => number): void {
   setTimeout(() => {
     void Promise.resolve(demo)

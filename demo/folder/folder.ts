@@ -9,9 +9,9 @@ export interface Folder {
   generation: Generation;
   tables: (typeof TABLE_NAMES)[Generation];
   state: () => Transaction;
-  /** The same as `state` in an older agent. */
+  /** `state.local.db`. An older agent has none, so there this is the same as `state`. */
   local: () => Transaction;
-  /** Writes the file whole, so that no reader sees a part of it. */
+  /** Writes the file atomically, so that no reader sees a part of it. */
   writeJson: (file: string, content: object) => void;
   /** Null when the file is missing or broken. */
   readJson: (file: string) => unknown;

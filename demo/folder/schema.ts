@@ -1,3 +1,4 @@
+/** Real agents have one of two versions of the database, so the demo has agents with each. */
 export type Generation = "older" | "newer";
 
 export const SCHEMA_VERSION = { older: 21, newer: 32 };

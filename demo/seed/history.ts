@@ -5,7 +5,7 @@ import { COUNCIL } from "@/demo/story/council";
 import { EPISODES } from "@/demo/story/episodes";
 import type { Script } from "@/demo/story/line";
 import { routineScripts } from "@/demo/story/routines";
-import { WORDING } from "@/demo/story/wording";
+import { PSQ_EPISODE } from "@/demo/story/psq-episode";
 import { type Conversation, sendLine } from "@/demo/work/conversation";
 import { readInbox } from "@/demo/work/inbox";
 import { writeLogbook } from "@/demo/work/logs";
@@ -17,12 +17,12 @@ import { type TimedStep, runTimeline } from "./timeline";
 
 export const HISTORY = 35 * DAY;
 
-/** Conversations in each hour of the UTC day, on average. None start from 02:00 to 04:00. */
+/** Conversations in each hour of the UTC day, on average. None start at 03:00. */
 const CONVERSATIONS_BY_HOUR = [
   0.2, 0.1, 0, 0, 0.1, 0.2, 0.4, 0.6, 0.8, 0.9, 0.9, 0.7, 0.5, 0.6, 0.8, 0.9, 0.8, 0.6, 0.5, 0.4,
   0.4, 0.3, 0.3, 0.2,
 ];
-/** The last day is fuller, since it is what the charts open on. */
+/** The last day has this many times the conversations, since the charts open on it. */
 const LAST_DAY_BUSYNESS = 4;
 const LONGEST_ROUTINE = 30 * MINUTE;
 
@@ -32,7 +32,7 @@ export function seedHistory(context: WorkContext): void {
     ...routineStarts(now, random).flatMap((at) =>
       conversationAt(at, random.pick(routineScripts(random)), random),
     ),
-    ...[...EPISODES, ...COUNCIL, WORDING].flatMap((episode) =>
+    ...[...EPISODES, ...COUNCIL, PSQ_EPISODE].flatMap((episode) =>
       conversationAt(now - episode.daysAgo * DAY, episode, random),
     ),
     ...pastRequests(now),

@@ -36,6 +36,7 @@ export function pastRequests(now: number): TimedStep[] {
 function endedRequest(at: number, agent: AgentId, answer?: Answer): TimedStep[] {
   let request: Sent | undefined;
   const raise: TimedStep = [at, (context) => (request = raiseRequest(context, agent))];
+  // The request that nobody answers has a timeout of 75 minutes.
   if (!answer) return [raise, [at + 76 * MINUTE, (context) => expireGates(context, agent)]];
   return [
     raise,

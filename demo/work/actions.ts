@@ -7,6 +7,7 @@ import { recordEvent } from "./logs";
 
 const COST = { 1: 1, 2: 3, 3: 5 };
 const PROCEDURES = ["consensus", "consensus", "parsimony", "pragmatism", "coherence"];
+/** The share of its cutoff at which a budget is reset. */
 const AUDIT_AT = 0.8;
 
 /** Records an action, and charges its cost to the agent's budget. */
@@ -15,7 +16,8 @@ export function act(context: WorkContext, agent: AgentId, action: Action): void 
   const { tier = 1, blockedFor = null } = action;
   const folder = context.folder(agent);
   const { cutoff, blocks, ...budget } = readBudget(folder);
-  // Routine work would clear the count of blocks, and with it the demo's degraded agent.
+  // An approved action resets the count of blocked ones. Routine actions are skipped after a block,
+  // so that the demo keeps one degraded agent.
   if (blocks > 0 && tier === 1) return;
 
   const cost = blockedFor === null ? COST[tier] : 0;
@@ -29,6 +31,7 @@ export function act(context: WorkContext, agent: AgentId, action: Action): void 
 
   const before = audited ? 0 : budget.spent;
   const spent = before + cost;
+  // An older agent stores what is left, and a newer one what is spent.
   const asStored = (used: number): number =>
     folder.generation === "older" ? (cutoff ?? 0) - used : used;
   writeBudget(folder, now, { spent, blocks: blockedFor === null ? 0 : blocks + 1 }, "last_action");

@@ -27,7 +27,7 @@ const Directive = z.object({
   }),
 });
 
-/** `gate` is the one that this message released. Without one, a verdict has come too late. */
+/** Replies to an operator's directive or verdict. `gate` is the one that it released, if any. */
 export function answerHuman(
   context: WorkContext,
   agent: AgentId,

@@ -43,7 +43,7 @@ export function nextDeadline(folder: Folder): number {
   return Math.min(...waitingGates(folder).map((gate) => Date.parse(`${gate.timeout_at}Z`)));
 }
 
-/** With no answer's filename, the gate has timed out. */
+/** `answer` is the filename of the message that released the gate, or null if it timed out. */
 export function endGate(folder: Folder, now: number, gate: Gate, answer: string | null): void {
   folder
     .local()

@@ -4,7 +4,10 @@ import { type Folder, sessionFile } from "@/demo/folder/folder";
 import { ROUTINE_SESSIONS } from "@/demo/story/routines";
 import { sqliteTime } from "@/demo/time";
 
-/** Removes the oldest routine work since the start. Seeded rows and exchanges with a human stay. */
+/**
+ * Keeps only the newest `keep` rows that routine work has added to each table since the start, so
+ * that the demo can run for ever. Seeded rows and exchanges with a human are never removed.
+ */
 export function prune(folder: Folder, startedAt: number, keep: number): void {
   const since = sqliteTime(startedAt);
   const allButTheNewest = `ORDER BY rowid DESC LIMIT -1 OFFSET ${keep}`;

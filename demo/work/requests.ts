@@ -24,7 +24,7 @@ export function isRequestDue(folder: Folder, now: number): boolean {
   return openOrRecent === 0;
 }
 
-/** Asks the human the agent's next question, if it is one that has any. */
+/** Sends the agent's next request for approval, and opens its gate. Some agents have none. */
 export function raiseRequest(context: WorkContext, agent: AgentId): Sent | undefined {
   const requests = REQUESTS[agent] ?? [];
   const folder = context.folder(agent);

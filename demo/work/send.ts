@@ -24,6 +24,7 @@ export interface Sent {
   message: Message;
 }
 
+/** The agents that get a copy of a message: its sender and its recipients. */
 export function holdersOf({ from, to }: Pick<Message, "from" | "to">): AgentId[] {
   const parties = [from, to].flat();
   return AGENT_IDS.filter((agent) => to === "all" || parties.includes(agent));

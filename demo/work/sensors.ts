@@ -6,9 +6,9 @@ import { SNAPSHOT } from "@/lib/model/kinds/observations";
 import { computeBlocks, type Metrics } from "@/lib/psychometrics/formulas";
 import { HOUR, isoTime, MINUTE } from "@/lib/time/moment";
 
-/** `REPORTING` agents put readings in their mesh-state, and `HOOKED` ones have sensor files. */
-const REPORTING: AgentId[] = ["lantern", "echo"];
-const HOOKED: AgentId[] = ["nautilus", "coral"];
+/** An agent gives psychometric readings either in its mesh-state or in sensor files. */
+const WITH_MESH_STATE_READINGS: AgentId[] = ["lantern", "echo"];
+const WITH_SENSOR_FILES: AgentId[] = ["nautilus", "coral"];
 const SNAPSHOTS = 24;
 
 /** Readings follow sine waves, so that charts move. Echo's context is always nearly full. */
@@ -38,13 +38,15 @@ function blocksAt(agent: AgentId, now: number): object {
   return blocks;
 }
 
-/** What an agent adds to its mesh-state. */
+/** The psychometric readings that an agent adds to its mesh-state. */
 export function reportedBlocks(agent: AgentId, now: number): object {
-  return REPORTING.includes(agent) ? { ...blocksAt(agent, now), tokens_per_call: 6200 } : {};
+  return WITH_MESH_STATE_READINGS.includes(agent)
+    ? { ...blocksAt(agent, now), tokens_per_call: 6200 }
+    : {};
 }
 
 export function writeSensors(runDir: string, agent: AgentId, startedAt: number, now: number): void {
-  if (!HOOKED.includes(agent)) return;
+  if (!WITH_SENSOR_FILES.includes(agent)) return;
   const metrics = metricsAt(agent, now);
   const files = {
     [`.claude-context-pct-${statSync(runDir).uid}`]: Math.round(100 * metrics.context_pressure),
@@ -60,7 +62,7 @@ export function writeSensors(runDir: string, agent: AgentId, startedAt: number, 
 }
 
 export function seedSnapshots({ now, folder }: WorkContext, agent: AgentId): void {
-  if (![...REPORTING, ...HOOKED].includes(agent)) return;
+  if (![...WITH_MESH_STATE_READINGS, ...WITH_SENSOR_FILES].includes(agent)) return;
   for (let step = SNAPSHOTS; step > 0; step--) {
     const at = now - HOUR - step * 15 * MINUTE;
     folder(agent)

@@ -29,8 +29,8 @@ interface LiveRun {
   wordsRead: number;
 }
 
-/** What the acoustics agent does in each of its runs, one step at a time. */
-const LISTENING: Step[] = [
+/** The tool calls that Echo makes in each of its runs. */
+const LIVE_RUN_STEPS: Step[] = [
   ["Bash", { command: "ls hydrophones/inbox" }, "h1.flac h2.flac h3.flac h4.flac h5.flac h6.flac"],
   ["Read", { file_path: "detector.toml" }, "threshold_db = 12\nband_hz = [15, 30]"],
   [
@@ -80,20 +80,20 @@ export function startToolCalls(
   }
 
   const session = sessionId();
-  const pilot = writerFor("nautilus", { startsAt: clock() - MINUTE }, session);
-  pilot.prompt("Publish the tracks of the last dive.");
-  pilot.call(
+  const heldRun = writerFor("nautilus", { startsAt: clock() - MINUTE }, session);
+  heldRun.prompt("Publish the tracks of the last dive.");
+  heldRun.call(
     "Bash",
     { command: "./export-tracks --dive latest" },
     "Wrote archive/tracks.geojson, with 1,204 points.",
   );
-  pilot.call(
+  heldRun.call(
     "Bash",
     { command: "cd archive && git commit -am 'Add the tracks'" },
     "1 file changed.",
   );
   const input = { command: HELD_COMMAND };
-  const callId = pilot.call("Bash", input, null);
+  const callId = heldRun.call("Bash", input, null);
   hook.log("nautilus", session, callId);
   const call = {
     tool: "Bash",
@@ -129,29 +129,30 @@ export function startToolCalls(
     if (answer === undefined) return;
     isHeld = false;
     const isApproved = readFileSync(join(answers, answer), "utf8").includes('"APPROVE"');
-    const rest = writerFor("nautilus", { startsAt: 0, clock }, session);
-    rest.result(
+    const writer = writerFor("nautilus", { startsAt: 0, clock }, session);
+    writer.result(
       callId,
       isApproved ? "The branch was pushed." : "The operator did not approve this call.",
       !isApproved,
     );
-    rest.line({ type: "cost-state" });
+    // Claude Code writes this line of totals when a run ends.
+    writer.line({ type: "cost-state" });
   }
 
   const files: string[] = [];
   let live: LiveRun | null = null;
-  function startListening(): LiveRun {
+  function startLiveRun(): LiveRun {
     const session = sessionId();
     const writer = writerFor("echo", { startsAt: 0, clock }, session);
     writer.prompt("Count the calls in the latest recordings.");
     if (files.push(writer.file) > TRANSCRIPTS_KEPT) rmSync(files.shift() ?? "", { force: true });
-    return { session, writer, steps: [...LISTENING], wordsRead: 0 };
+    return { session, writer, steps: [...LIVE_RUN_STEPS], wordsRead: 0 };
   }
 
-  async function listen(): Promise<void> {
+  async function stepLiveRun(): Promise<void> {
     const { stop, words } = await hook.check("echo", live?.session ?? null);
     if (stop) return;
-    live ??= startListening();
+    live ??= startLiveRun();
     const { session, writer, steps } = live;
     for (const { text } of words.slice(live.wordsRead))
       writer.line({
@@ -177,7 +178,7 @@ export function startToolCalls(
   return {
     async step() {
       if (isHeld && !(await hook.check("nautilus", session)).stop) release();
-      await listen();
+      await stepLiveRun();
     },
   };
 }

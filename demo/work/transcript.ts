@@ -23,7 +23,7 @@ export interface TranscriptPlace {
   session: string;
   startsAt: number;
   model?: string;
-  /** Gives each line its time. Without it, the lines are a second apart. */
+  /** Gives each line its time. Without it, the lines are a second apart, from `startsAt`. */
   clock?: () => number;
 }
 

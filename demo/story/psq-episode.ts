@@ -30,7 +30,7 @@ function scored(
 }
 
 /** Lantern has a notice scored for psychological safety, before and after it is rewritten. */
-export const WORDING: Episode = {
+export const PSQ_EPISODE: Episode = {
   daysAgo: 4,
   session: {
     name: "crew-notices",
