@@ -3,7 +3,7 @@ import { type Sql, sqlOn } from "@/server/platform/sql";
 import { openSqlite } from "@/server/platform/sqlite";
 import { AGENT_SCHEMA, type AgentFolder, createAgent } from "@/testing/agent-folder";
 import { prose } from "./prose";
-import { agentNamed, decisionKey, messagesOf, type Sent, type Shape } from "./traffic";
+import { agentNamed, decisionKey, messagesOf, type Sent, type MeshShape } from "./traffic";
 
 const SCHEMA = `${AGENT_SCHEMA}
   ALTER TABLE claims ADD confidence_basis TEXT;
@@ -11,14 +11,14 @@ const SCHEMA = `${AGENT_SCHEMA}
 
 const DECISIONS = 10;
 
-export interface AgentOrder extends Shape {
+export interface AgentTask extends MeshShape {
   folder: string;
   place: number;
   end: number;
 }
 
 /** Writes one agent's folder, on a thread of its own. Returns the time of its newest message. */
-export default function writeAgent({ folder, place, messages, kept, end }: AgentOrder): string {
+export default function writeAgent({ folder, place, messages, kept, end }: AgentTask): string {
   const agent = createAgent(folder, agentNamed(place), SCHEMA);
   const sent = [...messagesOf(place, messages, end)];
   const db = openSqlite(agent.database);

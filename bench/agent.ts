@@ -14,16 +14,17 @@ export function asAgent<T>(mesh: string, place: number, work: (db: Sqlite) => T)
   }
 }
 
-/** Commits `count` unprocessed messages, whose subjects begin with `mark`. */
-export function send(mesh: string, mark: string, { count = 1, place = 0 } = {}): void {
+/** Commits `count` unprocessed messages. Each subject is `marker` and a number from 1. */
+export function send(mesh: string, marker: string, { count = 1, place = 0 } = {}): void {
   const [from, to, at] = [agentNamed(place), agentNamed(place + 1), new Date().toISOString()];
   const insert = `WITH RECURSIVE each (n) AS (SELECT 1 UNION SELECT n + 1 FROM each WHERE n < :count)
     INSERT INTO transport_messages (session_name, filename, from_agent, to_agent, timestamp, subject)
-    SELECT '${SESSION}', :mark || n || '.json', :from, :to, :at, :mark || n FROM each`;
-  asAgent(mesh, place, (db) => db.prepare(insert).run({ mark, count, from, to, at }));
+    SELECT '${SESSION}', :marker || n || '.json', :from, :to, :at, :marker || n FROM each`;
+  asAgent(mesh, place, (db) => db.prepare(insert).run({ marker, count, from, to, at }));
 }
 
-export function unsend(mesh: string, place = 0): void {
+/** Deletes all the messages that `send` has added to one agent's database. */
+export function deleteSent(mesh: string, place = 0): void {
   asAgent(mesh, place, (db) =>
     db.exec(`DELETE FROM transport_messages WHERE session_name = '${SESSION}'`),
   );

@@ -1,12 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Browser, Page } from "@playwright/test";
-import { asAgent, deleteOldMessage, send, SESSION, unsend } from "./agent";
+import { asAgent, deleteOldMessage, send, SESSION, deleteSent } from "./agent";
 import { open } from "./browser";
-import { compare, percentile } from "./figures";
+import { printComparison, percentile, SAMPLES } from "./figures";
 import { type Served, settled } from "./server";
 
-/** With this many samples, the p95 is the fourth slowest. */
-const SAMPLES = 60;
 const WARM_UPS = 3;
 const REST_MS = 50;
 
@@ -16,8 +14,8 @@ interface Side {
   page: Page;
 }
 
-/** From the end of a write to the moment that its text is in the page. */
-export async function delayOf(page: Page, mark: string, write: () => void): Promise<number> {
+/** Calls `write`, and returns the milliseconds from its end until `marker` is in the page. */
+export async function delayOf(page: Page, marker: string, write: () => void): Promise<number> {
   const watch = await page.evaluateHandle((text) => {
     const seen = new Promise<number>((resolve, reject) => {
       setTimeout(reject, 20_000, new Error(`"${text}" never showed.`));
@@ -28,7 +26,7 @@ export async function delayOf(page: Page, mark: string, write: () => void): Prom
       }).observe(document.body, { subtree: true, childList: true, characterData: true });
     });
     return { seen };
-  }, mark);
+  }, marker);
   write();
   const written = Date.now();
   return (await watch.evaluate(({ seen }) => seen)) - written;
@@ -50,14 +48,17 @@ async function measure(
   }
   const [measured = NaN, against = NaN] = samples.map((each) => percentile(each, 0.95));
   const what = `From commit to page, ${name}, p95`;
-  compare({ what, unit: "ms", measured, against, target: { most } });
+  printComparison({ what, unit: "ms", measured, against, target: { most } });
 }
 
-function arrivalOf({ mesh, page }: Side, mark: string, place: number): Promise<number> {
-  return delayOf(page, mark, () => send(mesh, mark, { place }));
+function arrivalOf({ mesh, page }: Side, marker: string, place: number): Promise<number> {
+  return delayOf(page, marker, () => send(mesh, marker, { place }));
 }
 
-/** Both servers must have just been restarted, and have read no commit since. */
+/**
+ * Times how long an agent's commit takes to show in the browser, on the large mesh against the
+ * small one. Both servers must have just been restarted, and have read no commit since.
+ */
 export async function measureArrival(
   browser: Browser,
   small: Served,
@@ -106,7 +107,7 @@ export async function measureArrival(
 
   for (const { mesh, page } of sides) {
     await page.close();
-    for (let place = 0; place < WARM_UPS + SAMPLES; place++) unsend(mesh, place);
+    for (let place = 0; place < WARM_UPS + SAMPLES; place++) deleteSent(mesh, place);
   }
   for (const restore of restorations) restore();
 }

@@ -3,7 +3,10 @@ import { buffer } from "node:stream/consumers";
 
 const viewers = new Set<ServerResponse>();
 
-/** A GET joins the event stream, and the body of a POST is written to every viewer. */
+/**
+ * The baseline for `viewers.ts`: the least that a server of events can do. A GET joins the event
+ * stream, and the body of a POST is written to every viewer.
+ */
 const server = createServer((request, response) => {
   if (request.method === "GET") {
     response.writeHead(200, { "content-type": "text/event-stream" }).write("event: summary\n\n");

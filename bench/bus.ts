@@ -2,22 +2,21 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { BreakerState } from "@/lib/api/commands";
-import type { Page } from "@/lib/list/query";
 import { connectNats } from "@/server/cluster/nats/connect";
 import { FACTS } from "@/server/cluster/nats/streams";
 import { createAgent } from "@/testing/agent-folder";
 import { NATS_SERVER, startNats } from "@/testing/nats";
-import { send, unsend } from "./agent";
-import { compare, percentile, rounded, state, timed } from "./figures";
+import { send, deleteSent } from "./agent";
+import { printComparison, percentile, rounded, printFigure, timed } from "./figures";
 import { generateMesh } from "./mesh";
-import { ask, command, launch, type Program, serve } from "./server";
+import { fetchJson, command, launch, type Program, serve, totalOf } from "./server";
 import { agentNamed } from "./traffic";
 
 const MESSAGES = 20_000;
 const ROUNDS = 100;
-const CROWD = { hosts: 10, agentsEach: 100 };
+const MANY_AGENTS = { hosts: 10, agentsEach: 100 };
 const IDLE_MS = 20_000;
-const PATIENCE_MS = 600_000;
+const TIMEOUT_MS = 600_000;
 
 interface Cluster {
   replica: () => Promise<Program>;
@@ -26,15 +25,11 @@ interface Cluster {
 }
 
 async function until(holds: () => Promise<boolean>): Promise<void> {
-  const end = performance.now() + PATIENCE_MS;
+  const end = performance.now() + TIMEOUT_MS;
   while (!(await holds())) {
     if (performance.now() > end) throw new Error("The cluster did not catch up.");
     await sleep(100);
   }
-}
-
-async function totalOf({ url }: Program, list: string): Promise<number> {
-  return (await ask<Page>(`${url}/api/v1/${list}?limit=1`)).total;
 }
 
 /** Runs `work` against three NATS servers, each of which keeps every stream. */
@@ -47,10 +42,10 @@ async function withCluster(
   process.once("exit", () => void nats.stop());
   const started: Program[] = [];
 
-  async function start(args: string[], sign?: RegExp): Promise<Program> {
+  async function start(args: string[], readyPattern?: RegExp): Promise<Program> {
     const home = mkdtempSync(join(folder, "home-"));
     const common = ["--nats", nats.urls.join(), "--data-dir", home, "--run-dir", join(home, "run")];
-    const program = await launch("dist/cli.js", [...args, ...common], sign);
+    const program = await launch("dist/cli.js", [...args, ...common], readyPattern);
     started.push(program);
     return program;
   }
@@ -73,25 +68,25 @@ async function withCluster(
   }
 }
 
-/** From an agent's commit to the event that a viewer gets. */
+/** Commits one message in each round, and times how long its event takes to reach a viewer. */
 async function delaysTo({ url }: Program, mesh: string): Promise<number[]> {
   const { body } = await fetch(`${url}/api/v1/events`);
   const events = body?.pipeThrough(new TextDecoderStream()).getReader();
   const delays: number[] = [];
   for (let round = 0; round < ROUNDS; round++) {
     await sleep(200 + (round % 7) * 13);
-    const mark = `over the bus ${round} `;
-    send(mesh, mark);
+    const marker = `over the bus ${round} `;
+    send(mesh, marker);
     const began = performance.now();
-    for (let heard = ""; !heard.includes(mark);) {
+    for (let heard = ""; !heard.includes(marker);) {
       const { value } = (await events?.read()) ?? {};
       if (value === undefined) throw new Error("The event stream ended.");
-      heard = heard.slice(-mark.length) + value;
+      heard = heard.slice(-marker.length) + value;
     }
     delays.push(performance.now() - began);
   }
   await events?.cancel();
-  unsend(mesh);
+  deleteSent(mesh);
   return delays;
 }
 
@@ -127,32 +122,33 @@ async function measureOneHost(folder: string, cluster: Cluster): Promise<void> {
     ["Into a new replica", joiningMs],
   ] as const) {
     const rate = { unit: "records/s", measured: (1000 * records) / ms, against, target: null };
-    compare({ what: `${what}, against reading in place`, ...rate });
+    printComparison({ what: `${what}, against reading in place`, ...rate });
   }
   for (const share of [0.5, 0.99]) {
     const what = `Delay from commit to viewer over the bus, p${100 * share}, against in place`;
     const [measured = NaN, inPlace = NaN] = [delays, directDelays].map((each) =>
       percentile(each, share),
     );
-    compare({ what, unit: "ms", measured, against: inPlace, target: null });
+    printComparison({ what, unit: "ms", measured, against: inPlace, target: null });
   }
   const bytes = (await cluster.storedBytes()) / MESSAGES;
-  state("Stream for a message with its claims and flags", `${rounded(bytes / 1024)} KB`);
+  printFigure("Stream for a message with its claims and flags", `${rounded(bytes / 1024)} KB`);
 }
 
-async function measureCrowd(folder: string, cluster: Cluster): Promise<void> {
-  const crowd = mkdtempSync(join(folder, "crowd-"));
-  const hosts = Array.from({ length: CROWD.hosts }, (_, host) => join(crowd, String(host)));
+async function measureManyAgents(folder: string, cluster: Cluster): Promise<void> {
+  const parent = mkdtempSync(join(folder, "crowd-"));
+  const hosts = Array.from({ length: MANY_AGENTS.hosts }, (_, host) => join(parent, String(host)));
   for (const [host, home] of hosts.entries())
-    for (let place = 0; place < CROWD.agentsEach; place++)
+    for (let place = 0; place < MANY_AGENTS.agentsEach; place++)
       createAgent(home, host === 0 ? agentNamed(place) : `agent-${host}-${place}`).heartbeat();
-  const agents = CROWD.hosts * CROWD.agentsEach;
-  const of = `${agents.toLocaleString("en")} agents on ${CROWD.hosts} hosts`;
+  const agents = MANY_AGENTS.hosts * MANY_AGENTS.agentsEach;
+  const of = `${agents.toLocaleString("en")} agents on ${MANY_AGENTS.hosts} hosts`;
 
   const replica = await cluster.replica();
   const collectors: Program[] = [];
   for (const home of hosts) collectors.push(await cluster.collector(home));
-  await until(async () => (await totalOf(replica, "sources")) === 2 * agents + CROWD.hosts);
+  // Each agent has two sources, its database and its files, and each host has one.
+  await until(async () => (await totalOf(replica, "sources")) === 2 * agents + MANY_AGENTS.hosts);
   await sleep(IDLE_MS);
   const programs = { replica, collector: collectors[0] ?? replica };
   const before = Object.values(programs).map(({ processorMs }) => processorMs());
@@ -160,30 +156,32 @@ async function measureCrowd(folder: string, cluster: Cluster): Promise<void> {
   Object.entries(programs).forEach(([name, { processorMs, peakMegabytes }], place) => {
     const share = (100 * (processorMs() - (before[place] ?? 0))) / IDLE_MS;
     const figure = `${rounded(peakMegabytes())} MB, ${rounded(share)}% of a core`;
-    state(`A ${name}'s peak memory and idle work, with ${of}`, figure);
+    printFigure(`A ${name}'s peak memory and idle work, with ${of}`, figure);
   });
 
   const delays = await delaysTo(replica, hosts[0] ?? "");
   const [median, worst] = [0.5, 0.99].map((share) => rounded(percentile(delays, share)));
-  state(
+  printFigure(
     `Delay from commit to viewer, p50 and p99, with ${of}`,
     `${median ?? ""} and ${worst ?? ""} ms`,
   );
   const pauseMs = await timed(async () => {
     const url = `${replica.url}/api/v1/breaker`;
     await command(replica, "breaker", { paused: true });
-    await until(async () => (await ask<BreakerState>(url)).hosts.every(({ paused }) => paused));
+    await until(async () =>
+      (await fetchJson<BreakerState>(url)).hosts.every(({ paused }) => paused),
+    );
   });
-  state(`A mesh-wide pause, until all have confirmed, with ${of}`, `${rounded(pauseMs)} ms`);
-  rmSync(crowd, { recursive: true });
+  printFigure(`A mesh-wide pause, until all have confirmed, with ${of}`, `${rounded(pauseMs)} ms`);
+  rmSync(parent, { recursive: true });
 }
 
 /** Throughput and delay through NATS, and the cost of 1,000 agents, all on this machine. */
 export async function measureBus(folder: string): Promise<void> {
   if (!NATS_SERVER) {
-    state("The bus", "not measured: nats-server is not installed");
+    printFigure("The bus", "not measured: nats-server is not installed");
     return;
   }
   await withCluster(folder, (cluster) => measureOneHost(folder, cluster));
-  await withCluster(folder, (cluster) => measureCrowd(folder, cluster));
+  await withCluster(folder, (cluster) => measureManyAgents(folder, cluster));
 }

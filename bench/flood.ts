@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Browser, Page } from "@playwright/test";
-import { send, unsend } from "./agent";
+import { send, deleteSent } from "./agent";
 import { open } from "./browser";
-import { percentile, rounded, state } from "./figures";
+import { percentile, rounded, printFigure } from "./figures";
 import type { Served } from "./server";
 
 const FLOOD = { perSecond: 1000, commitsPerSecond: 10, seconds: 18 };
@@ -73,11 +73,14 @@ async function measurePage(
   const seconds = (performance.now() - began) / 1000;
   const { frames, keys } = await watch.jsonValue();
   await page.close();
-  unsend(mesh);
+  deleteSent(mesh);
 
   const sent = rounded((commits * FLOOD.perSecond) / FLOOD.commitsPerSecond / seconds);
   const p95 = (times: number[]): string => `${rounded(percentile(times, 0.95))} ms`;
-  state(`${name}, under ${sent} messages a second: time between frames, p95`, p95(frames));
-  if (keys.length > 0) state("Under the same: key to frame, p95", p95(keys));
-  state(`Under the same: the page's heap, every ${FLOOD.seconds / 3} s`, `${heaps.join(", ")} MB`);
+  printFigure(`${name}, under ${sent} messages a second: time between frames, p95`, p95(frames));
+  if (keys.length > 0) printFigure("Under the same: key to frame, p95", p95(keys));
+  printFigure(
+    `Under the same: the page's heap, every ${FLOOD.seconds / 3} s`,
+    `${heaps.join(", ")} MB`,
+  );
 }

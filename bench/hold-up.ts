@@ -1,8 +1,8 @@
 import { request } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import { limit, rounded, state, timed } from "./figures";
+import { printLimit, rounded, printFigure, timed } from "./figures";
 import { wordOf } from "./prose";
-import { AS_OPERATOR, ask, type Served, settled } from "./server";
+import { AS_OPERATOR, fetchJson, type Served, settled } from "./server";
 import { agentNamed } from "./traffic";
 
 const MOST_MS = 50;
@@ -70,7 +70,7 @@ async function longestDuring(url: string, load: Promise<unknown>): Promise<numbe
   const progress = { done: false, longestMs: 0 };
   async function probe(path: string): Promise<void> {
     do {
-      progress.longestMs = Math.max(await timed(() => ask(url + path)), progress.longestMs);
+      progress.longestMs = Math.max(await timed(() => fetchJson(url + path)), progress.longestMs);
       await sleep(5);
     } while (!progress.done);
   }
@@ -80,10 +80,11 @@ async function longestDuring(url: string, load: Promise<unknown>): Promise<numbe
 
 /** Runs each of the slowest queries and exports, and times small requests beside it. */
 export async function measureHoldUps(server: Served): Promise<void> {
-  for (let n = 0; n < 50; n++) await Promise.all(PROBES.map((path) => ask(server.url + path)));
+  for (let n = 0; n < 50; n++)
+    await Promise.all(PROBES.map((path) => fetchJson(server.url + path)));
   await settled(server);
   const idleMs = await longestDuring(server.url, sleep(LONGEST_MS));
-  state("The longest that a small request takes with no load", `${rounded(idleMs)} ms`);
+  printFigure("The longest that a small request takes with no load", `${rounded(idleMs)} ms`);
   for (const [name, loads] of Object.entries(LOADS)) {
     let worst = { ms: 0, path: "" };
     for (const load of loads) {
@@ -92,6 +93,6 @@ export async function measureHoldUps(server: Served): Promise<void> {
       const ms = await longestDuring(server.url, drain(server.url, load));
       if (ms > worst.ms) worst = { ms, path: load[0] };
     }
-    limit(`The longest hold-up by ${name} (\`${worst.path}\`)`, worst.ms, MOST_MS, "ms");
+    printLimit(`The longest hold-up by ${name} (\`${worst.path}\`)`, worst.ms, MOST_MS, "ms");
   }
 }

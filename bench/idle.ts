@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { compare } from "./figures";
+import { printComparison } from "./figures";
 import { type Served, settled } from "./server";
 
 const IDLE_MS = 30_000;
@@ -11,6 +11,6 @@ export async function measureIdling(servers: Record<string, Served>): Promise<vo
   Object.entries(servers).forEach(([name, server], place) => {
     const measured = server.processorMs() - (before[place] ?? 0);
     const what = `Processor time while idle, ${name}`;
-    compare({ what, unit: "ms", measured, against: IDLE_MS, target: { most: 0.02 } });
+    printComparison({ what, unit: "ms", measured, against: IDLE_MS, target: { most: 0.02 } });
   });
 }

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { sumOf } from "@/lib/statistics/rate";
-import { compare, limit, timed } from "./figures";
+import { printComparison, printLimit, timed } from "./figures";
 import { plainCopy } from "./plain-copy";
 import { serve, type Served } from "./server";
-import { nameOf, type Shape } from "./traffic";
+import { nameOf, type MeshShape } from "./traffic";
 
 export const MOST_MEGABYTES = 400;
 
@@ -32,26 +32,27 @@ export interface Indexed {
 
 /** Indexes a mesh from nothing, and then restarts on that index. */
 export async function measureIndexing(
-  shape: Shape,
+  shape: MeshShape,
   mesh: string,
   dataDir: string,
 ): Promise<Indexed> {
   const name = nameOf(shape);
   rmSync(dataDir, { recursive: true, force: true });
   const isRows = shape.kept === "rows";
-  const leastMs = await timed(() =>
+  const baselineMs = await timed(() =>
     isRows ? plainCopy(mesh, `${dataDir}-copy.db`) : readAndParse(mesh),
   );
   const first = await serve(mesh, dataDir);
   const peakMegabytes = first.peakMegabytes();
   await first.stop();
 
-  compare({
+  printComparison({
     what: `First indexing of ${name}, against ${isRows ? "a plain copy" : "reading and parsing them"}`,
-    ...{ unit: "s", measured: first.readyMs / 1000, against: leastMs / 1000, target: { most: 3 } },
+    ...{ unit: "s", measured: first.readyMs / 1000, against: baselineMs / 1000 },
+    target: { most: 3 },
   });
-  limit(`The newest message on show, of ${name}`, first.newestMs / 1000, 3, "s");
-  compare({
+  printLimit(`The newest message on show, of ${name}`, first.newestMs / 1000, 3, "s");
+  printComparison({
     what: `Index of ${name}, against the sources' bytes`,
     unit: "MB",
     measured: megabytesOf(
@@ -60,10 +61,10 @@ export async function measureIndexing(
     against: megabytesOf(filesIn(mesh)),
     target: { most: 2 },
   });
-  limit(`Peak memory through first indexing of ${name}`, peakMegabytes, MOST_MEGABYTES, "MB");
+  printLimit(`Peak memory through first indexing of ${name}`, peakMegabytes, MOST_MEGABYTES, "MB");
 
   const server = await serve(mesh, dataDir);
-  compare({
+  printComparison({
     what: `Restart on ${name}, against first indexing`,
     ...{ unit: "s", measured: server.readyMs / 1000, against: first.readyMs / 1000 },
     target: isRows ? { most: 0.05 } : null,

@@ -6,7 +6,7 @@ import { parseCount } from "@/server/cli/options";
 import { measureArrival } from "./arrival";
 import { withBrowser } from "./browser";
 import { measureBus } from "./bus";
-import { compare, HEADING, limit, rounded, timed } from "./figures";
+import { printComparison, HEADING, printLimit, rounded } from "./figures";
 import { measureFlood } from "./flood";
 import { measureHoldUps } from "./hold-up";
 import { measureIdling } from "./idle";
@@ -16,13 +16,14 @@ import { measurePause } from "./pause";
 import { measureQueries } from "./queries";
 import { measureRequests } from "./requests";
 import { restart, serve, type Served, settled } from "./server";
-import { nameOf, type Shape } from "./traffic";
+import { nameOf, type MeshShape } from "./traffic";
 import { measureTranscripts } from "./transcripts";
 import { measureVerdicts } from "./verdicts";
 import { measureViewers } from "./viewers";
 import { measureWriter } from "./writer";
 
 const SMALL = 10_000;
+/** The parts that need a server on the largest mesh. */
 const ON_THE_LARGEST = [
   "indexing",
   "idle",
@@ -57,59 +58,69 @@ const SHAPES = {
   middle: { messages: options.largest / 10, kept: "rows" },
   large: { messages: options.largest, kept: "rows" },
   files: { messages: options.largest / 10, kept: "files" },
-} satisfies Record<string, Shape>;
+} satisfies Record<string, MeshShape>;
 
 const wanted = (part: Part): boolean => options.only.includes(part);
 const durations = new Map<string, number>();
 
-async function clocked<T>(name: string, work: () => Promise<T>): Promise<T> {
+/** Runs the work, and adds its time to the total that is printed under `name` at the end. */
+async function addToDuration<T>(name: string, work: () => T | Promise<T>): Promise<T> {
   const began = performance.now();
   const result = await work();
   durations.set(name, (durations.get(name) ?? 0) + performance.now() - began);
   return result;
 }
 
-async function part(name: Part, work: () => Promise<unknown>): Promise<void> {
-  if (wanted(name)) await clocked(name, work);
+async function runIfWanted(name: Part, work: () => unknown): Promise<void> {
+  if (wanted(name)) await addToDuration(name, work);
 }
 
 /** Generates a mesh, and passes it to `start` with a data directory. */
-async function on<T>(
-  shape: Shape,
+async function withMesh<T>(
+  shape: MeshShape,
   name: string,
   start: (mesh: string, dataDir: string) => Promise<T>,
 ): Promise<T> {
-  const mesh = await clocked("generating", () => generateMesh(folder, shape));
-  return clocked(name, () => start(mesh, join(folder, `data-${shape.messages}-${shape.kept}`)));
+  const mesh = await addToDuration("generating", () => generateMesh(folder, shape));
+  return addToDuration(name, () =>
+    start(mesh, join(folder, `data-${shape.messages}-${shape.kept}`)),
+  );
 }
 
 async function startLargest(): Promise<Served> {
-  if (!wanted("indexing")) return on(SHAPES.large, "starting", serve);
-  const against = await on(SHAPES.middle, "indexing", async (...places) => {
-    const server = await serve(places[0], mkdtempSync(`${places[1]}-`));
+  if (!wanted("indexing")) return withMesh(SHAPES.large, "starting", serve);
+  const against = await withMesh(SHAPES.middle, "indexing", async (mesh, dataDir) => {
+    const server = await serve(mesh, mkdtempSync(`${dataDir}-`));
     const megabytes = server.peakMegabytes();
     await server.stop();
     rmSync(server.dataDir, { recursive: true });
     return megabytes;
   });
-  const { server, peakMegabytes: measured } = await on(SHAPES.large, "indexing", (...places) =>
-    measureIndexing(SHAPES.large, ...places),
+  const { server, peakMegabytes: measured } = await withMesh(
+    SHAPES.large,
+    "indexing",
+    (...places) => measureIndexing(SHAPES.large, ...places),
   );
   const what = `Peak memory through first indexing, ${nameOf(SHAPES.large)} against a tenth`;
-  compare({ what, unit: "MB", measured, against, target: { most: 1.5 } });
+  printComparison({ what, unit: "MB", measured, against, target: { most: 1.5 } });
   return server;
 }
 
 /** Returns the large server, which may have been restarted. */
 async function measureServing(large: Served): Promise<Served> {
   if (wanted("queries")) {
-    const small = await on(SHAPES.small, "starting", serve);
-    await part("queries", () => measureQueries(small, large));
+    const small = await withMesh(SHAPES.small, "starting", serve);
+    await runIfWanted("queries", () => measureQueries(small, large));
     await small.stop();
   }
-  await part("hold-up", () => measureHoldUps(large));
+  await runIfWanted("hold-up", () => measureHoldUps(large));
   if (wanted("queries") || wanted("hold-up"))
-    limit("Peak memory through queries and exports", large.peakMegabytes(), MOST_MEGABYTES, "MB");
+    printLimit(
+      "Peak memory through queries and exports",
+      large.peakMegabytes(),
+      MOST_MEGABYTES,
+      "MB",
+    );
 
   for (const [name, measure] of [
     ["viewers", () => measureViewers(large)],
@@ -117,13 +128,13 @@ async function measureServing(large: Served): Promise<Served> {
     ["flood", () => withBrowser((browser) => measureFlood(browser, large))],
     ["pause", () => measurePause(large)],
   ] as const) {
-    await part(name, () => settled(large).then(measure));
+    await runIfWanted(name, () => settled(large).then(measure));
   }
   if (!wanted("arrival")) return large;
 
   // This part comes last, since its deletions would keep the server busy through any later one.
-  const small = await on(SHAPES.small, "starting", serve);
-  return clocked("arrival", async () => {
+  const small = await withMesh(SHAPES.small, "starting", serve);
+  return addToDuration("arrival", async () => {
     await settled(large);
     const [restarted, alongside] = await Promise.all([restart(large), restart(small)]);
     await withBrowser((browser) => measureArrival(browser, alongside, restarted));
@@ -137,22 +148,22 @@ const idling: Record<string, Served> = {};
 const largest = ON_THE_LARGEST.some(wanted) ? await startLargest() : null;
 if (largest) idling[nameOf(SHAPES.large)] = largest;
 const files = wanted("files")
-  ? await on(SHAPES.files, "files", (...places) => measureIndexing(SHAPES.files, ...places))
+  ? await withMesh(SHAPES.files, "files", (...places) => measureIndexing(SHAPES.files, ...places))
   : null;
 if (files) idling[nameOf(SHAPES.files)] = files.server;
 
 // Other work does not change an idle server's processor time, so verdicts are measured meanwhile.
 await Promise.all([
-  part("idle", () => measureIdling(idling)),
-  part("verdicts", () => measureVerdicts(folder)),
+  runIfWanted("idle", () => measureIdling(idling)),
+  runIfWanted("verdicts", () => measureVerdicts(folder)),
 ]);
 await files?.server.stop();
 if (largest) await (await measureServing(largest)).stop();
-await part("requests", () => timed(() => measureRequests(folder)));
-await part("transcripts", async () =>
+await runIfWanted("requests", () => measureRequests(folder));
+await runIfWanted("transcripts", async () =>
   measureTranscripts(await generateMesh(folder, SHAPES.small), folder, 1000 * options.largest),
 );
-await part("bus", () => measureBus(folder));
+await runIfWanted("bus", () => measureBus(folder));
 
 const times = [...durations].map(([name, ms]) => `${name} ${rounded(ms / 1000)} s`);
 console.log(`\nIt took ${rounded(performance.now() / 60_000)} minutes: ${times.join(", ")}.`);

@@ -3,25 +3,25 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { Piscina } from "piscina";
-import { unsend } from "./agent";
-import type { AgentOrder } from "./agent-files";
-import { AGENTS, type Shape } from "./traffic";
+import { deleteSent } from "./agent";
+import type { AgentTask } from "./agent-files";
+import { AGENTS, type MeshShape } from "./traffic";
 
 /** This file marks a complete mesh. It is written last, and holds the newest message's time. */
 const DONE = ".newest";
 
 /** Makes a mesh in a folder of its own, unless it is there already, and returns the folder. */
-export async function generateMesh(parent: string, shape: Shape): Promise<string> {
+export async function generateMesh(parent: string, shape: MeshShape): Promise<string> {
   const folder = join(parent, `${shape.messages}-${shape.kept}`);
   if (existsSync(join(folder, DONE))) {
     // Remove the messages that an interrupted run may have left.
-    for (let place = 0; place < AGENTS; place++) unsend(folder, place);
+    for (let place = 0; place < AGENTS; place++) deleteSent(folder, place);
     return folder;
   }
 
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
-  const threads = new Piscina<AgentOrder, string>({
+  const threads = new Piscina<AgentTask, string>({
     filename: new URL("agent-files.js", import.meta.url).href,
     maxThreads: availableParallelism(),
   });

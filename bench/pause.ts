@@ -2,19 +2,19 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Page } from "@/lib/list/query";
 import type { Snapshot } from "@/lib/live/events";
 import { standIn } from "@/testing/runtimes";
-import { compare, percentile, timed } from "./figures";
+import { printComparison, percentile, SAMPLES, timed } from "./figures";
 import { wordOf } from "./prose";
-import { ask, command, type Served, settled } from "./server";
+import { fetchJson, command, type Served, settled, totalOf } from "./server";
 
-/** With this many samples, the p95 is the fourth slowest. */
-const SAMPLES = 60;
 const REST_MS = 40;
 const LONG_SESSION = 20_000;
 
-/** The p95 of the time to answer a pause, by when its file and `sleep_mode` are both written. */
+/**
+ * Returns the p95 of the time that the server takes to answer a pause. `prepareNext` must lift the
+ * pause again. The first sample only warms up.
+ */
 async function timePauses(server: Served, prepareNext: () => unknown): Promise<number> {
   const samples: number[] = [];
   for (let n = -1; n < SAMPLES; n++) {
@@ -38,7 +38,7 @@ export async function measurePause(server: Served): Promise<void> {
   const against = await timePauses(server, resume);
   function report(load: string, measured: number): void {
     const what = `A pause ${load}, against idle, p95`;
-    compare({ what, unit: "ms", measured, against, target: { most: 3 } });
+    printComparison({ what, unit: "ms", measured, against, target: { most: 3 } });
   }
 
   const searching = new AbortController();
@@ -65,15 +65,11 @@ export async function measurePause(server: Served): Promise<void> {
     addLongSession(agent.folder, `assembly-${++sessions}`);
   }
   // After the full disk, the index stays stalled for some seconds until the server tries again.
-  while ((await ask<Snapshot>(`${server.url}/api/v1/summary`)).summary.mesh.stalled !== null)
+  while ((await fetchJson<Snapshot>(`${server.url}/api/v1/summary`)).summary.mesh.stalled !== null)
     await sleep(200);
   await keepIndexing();
   report("while a long session with votes is indexed", await timePauses(server, keepIndexing));
   rmSync(agent.folder, { recursive: true });
-}
-
-async function totalOf({ url }: Served, list: string): Promise<number> {
-  return (await ask<Page>(`${url}/api/v1/${list}&limit=1`)).total;
 }
 
 /** Repeats the slowest kind of search: the exact total for a short prefix of a common word. */
@@ -86,7 +82,7 @@ async function searchUntil({ url }: Served, signal: AbortSignal): Promise<void> 
   }
 }
 
-/** Syncs the files before moving them in, or the pause's own sync would have to wait for them. */
+/** Flushes the files to disk before moving them in, or a pause's fsync would wait for them. */
 function addLongSession(folder: string, name: string): void {
   const session = join(folder, "draft");
   mkdirSync(session, { recursive: true });

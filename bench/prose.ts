@@ -13,7 +13,7 @@ const words = ((): string[] => {
   return [...found];
 })();
 
-/** The word of a rank, from 1 for the commonest. */
+/** The word with this rank by frequency. Rank 1 is the commonest. */
 export function wordOf(rank: number): string {
   return words[rank - 1] ?? "";
 }

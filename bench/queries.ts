@@ -1,35 +1,32 @@
 import type { Page } from "@/lib/list/query";
 import type { Message } from "@/lib/model/kinds/messages";
 import { DAY } from "@/lib/time/moment";
-import { compare, percentile, timed } from "./figures";
+import { printComparison, percentile, SAMPLES, timed } from "./figures";
 import { wordOf } from "./prose";
-import { ask, type Served } from "./server";
+import { fetchJson, type Served } from "./server";
 import { agentNamed, decisionKey } from "./traffic";
 
-/** With this many samples, the p95 is the fourth slowest. */
-const SAMPLES = 60;
-
-interface Landmarks {
+interface QueryInputs {
   /** A cursor nine tenths of the way down the messages. */
   deep: string;
   recent: Message[];
 }
 
-/** Gives the path for sample `n`. Paths vary where they can, so that no cache is measured. */
-type Question = (n: number, landmarks: Landmarks) => string;
+/** Gives the path for sample `n`. Paths vary where they can, so that no cache can answer them. */
+type PathOf = (n: number, inputs: QueryInputs) => string;
 
 const page =
-  (path: string): Question =>
+  (path: string): PathOf =>
   () =>
     path;
 const api =
-  (question: Question): Question =>
-  (n, marks) =>
-    `/api/v1/${question(n, marks)}`;
-const daysBefore = (days: number, { recent }: Landmarks): string =>
+  (pathOf: PathOf): PathOf =>
+  (n, inputs) =>
+    `/api/v1/${pathOf(n, inputs)}`;
+const daysBefore = (days: number, { recent }: QueryInputs): string =>
   new Date(Date.parse(recent[0]?.at ?? "") - days * DAY).toISOString();
 
-const QUESTIONS: Record<string, Question> = {
+const QUERIES: Record<string, PathOf> = {
   "Pulse page": page("/"),
   "Meta page": page("/meta"),
   "Knowledge page": page("/knowledge"),
@@ -41,7 +38,7 @@ const QUESTIONS: Record<string, Question> = {
     (n) => `messages?agent=${agentNamed(n)}&type=response&processed=true`,
   ),
   "Filter by session": api((n, { recent }) => `flags?session=${recent[n]?.session ?? ""}`),
-  "Filter by time": api((n, marks) => `messages?at.below=${daysBefore(n / 20, marks)}`),
+  "Filter by time": api((n, inputs) => `messages?at.below=${daysBefore(n / 20, inputs)}`),
   "Sort by confidence": api(() => "claims?verified=false&sort=-confidence"),
   "Deep cursor": api((_, { deep }) => `messages?cursor=${deep}`),
   "One record": api((n, { recent }) => `messages/${recent[n]?.id ?? ""}`),
@@ -53,8 +50,9 @@ const QUESTIONS: Record<string, Question> = {
   Lineage: api((n) => `lineage?decision=${decisionKey(n, 5)}`),
 };
 
-async function landmarksOf({ url }: Served): Promise<Landmarks> {
-  const list = (query: string): Promise<Page<Message>> => ask(`${url}/api/v1/messages?${query}`);
+async function inputsFrom({ url }: Served): Promise<QueryInputs> {
+  const list = (query: string): Promise<Page<Message>> =>
+    fetchJson(`${url}/api/v1/messages?${query}`);
   const { items: recent } = await list(`limit=${SAMPLES}`);
   const [first = NaN, last = NaN] = [(await list("sort=at")).items[0], recent[0]].map((message) =>
     Date.parse(message?.at ?? ""),
@@ -68,18 +66,19 @@ async function landmarksOf({ url }: Served): Promise<Landmarks> {
 /** The two servers are sampled in turn, so that other load on the machine affects both alike. */
 export async function measureQueries(small: Served, large: Served): Promise<void> {
   const asked = await Promise.all(
-    [large, small].map(async (server) => ({ server, landmarks: await landmarksOf(server) })),
+    [large, small].map(async (server) => ({ server, inputs: await inputsFrom(server) })),
   );
-  for (const [name, question] of Object.entries(QUESTIONS)) {
+  for (const [name, pathOf] of Object.entries(QUERIES)) {
     const samples = asked.map((): number[] => []);
+    // The samples with a negative `n` only warm up.
     for (let n = -3; n < SAMPLES; n++) {
-      for (const [place, { server, landmarks }] of asked.entries()) {
-        const ms = await timed(() => read(server.url + question(Math.abs(n), landmarks)));
+      for (const [place, { server, inputs }] of asked.entries()) {
+        const ms = await timed(() => read(server.url + pathOf(Math.abs(n), inputs)));
         if (n >= 0) samples[place]?.push(ms);
       }
     }
     const [measured = NaN, against = NaN] = samples.map((each) => percentile(each, 0.95));
-    compare({ what: `${name}, p95`, unit: "ms", measured, against, target: { most: 2 } });
+    printComparison({ what: `${name}, p95`, unit: "ms", measured, against, target: { most: 2 } });
   }
 }
 

@@ -3,16 +3,15 @@ import { join } from "node:path";
 import type { Json } from "@/lib/model/base";
 import type { ChangeBatch } from "@/server/sources/batch";
 import { type DirectIndex, directIndex, messageBatch } from "@/testing/direct-index";
-import { compare, percentile, rounded, state } from "./figures";
+import { printComparison, percentile, rounded, SAMPLES, printFigure } from "./figures";
 
-const SAMPLES = 60;
 /** The number of batches that first indexing commits at once. */
 const AT_ONCE = 5000;
 
 type FieldsAt = (turn: number) => Record<string, Json>;
 
-/** Of every hundred messages, one calls to vote and six vote. Every other vote names its call. */
-const inAssembly: FieldsAt = (turn): Record<string, Json> => {
+/** Each hundred messages hold a proposal and six votes on it, of which three name it. */
+const votingSession: FieldsAt = (turn): Record<string, Json> => {
   const [place, from] = [turn % 100, `voter-${turn % 7}`];
   if (place === 0) return { from, consensus: { tier: "C2" } };
   const named = place % 2 === 0 ? `from-${turn - place}.json` : null;
@@ -68,7 +67,7 @@ function measureOneMore(what: string, pair: Filled[], fieldsAt: FieldsAt): void 
     });
   }
   const [against = NaN, measured = NaN] = samples.map((each) => percentile(each, 0.5));
-  compare({ what: `${what}, median`, unit: "ms", measured, against, target: { most: 2 } });
+  printComparison({ what: `${what}, median`, unit: "ms", measured, against, target: { most: 2 } });
   for (const { index } of pair) index.close();
 }
 
@@ -81,7 +80,10 @@ function measureAssessing(folder: string): void {
     index.writer.settle();
     return timeOf(() => index.writer.assess(Date.now()));
   });
-  state("Judging 100 agents after a commit, median", `${rounded(percentile(samples, 0.5))} ms`);
+  printFigure(
+    "Judging 100 agents after a commit, median",
+    `${rounded(percentile(samples, 0.5))} ms`,
+  );
   index.close();
 }
 
@@ -92,7 +94,8 @@ export function measureRequests(parent: string): void {
     [size / 10, size].map((each) => filled(folder, each, (turn) => batchAt(turn, fieldsAt)));
   // This also warms up the code, which would otherwise slow the smaller session.
   measureAssessing(folder);
-  // Even the smaller size has over 1,000 messages, so that detectors rest at both sizes alike.
+  // Above 1,000 records, the detectors of incidents skip most commits. Both sizes are above that,
+  // so that they are compared fairly.
   measureOneMore("One more halt, among 20,000 against 2,000", pairOf(20_000, halt), halt);
   measureOneMore(
     "One more escalation, among 20,000 against 2,000",
@@ -105,10 +108,10 @@ export function measureRequests(parent: string): void {
     repeated,
   );
 
-  const sessions = pairOf(50_000, inAssembly);
+  const sessions = pairOf(50_000, votingSession);
   const [against = NaN, measured = NaN] = sessions.map(({ ms }) => ms / 1000);
   const what = "Indexing one session of 50,000 messages, 6% of them votes, against 5,000";
-  compare({ what, unit: "s", measured, against, target: { most: 12 } });
+  printComparison({ what, unit: "s", measured, against, target: { most: 12 } });
   measureOneMore("One more vote, among 3,000 against 300", sessions, vote);
   rmSync(folder, { recursive: true });
 }

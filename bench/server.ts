@@ -27,6 +27,7 @@ export interface Served extends Program {
   runDir: string;
   /** The time from the start of the process until the mesh's newest message heads the list. */
   newestMs: number;
+  /** The time from the start of the process until it has indexed everything. */
   readyMs: number;
 }
 
@@ -34,11 +35,11 @@ export const TOKEN = randomUUID();
 export const AS_OPERATOR = { authorization: `Bearer ${TOKEN}`, "content-type": "application/json" };
 const ADDRESS = /http:\/\/127\.0\.0\.1:\d+/;
 
-/** Starts a program, and resolves when it prints a line that matches `sign`. */
+/** Starts a program, and resolves when it prints a match of `readyPattern`, which becomes `url`. */
 export async function launch(
   script: string,
   args: string[] = [],
-  sign = ADDRESS,
+  readyPattern = ADDRESS,
 ): Promise<Program> {
   const child = spawn(process.execPath, [script, ...args], {
     stdio: ["ignore", "pipe", "inherit"],
@@ -46,17 +47,18 @@ export async function launch(
   });
   process.once("exit", () => child.kill());
   const ended = once(child, "exit");
-  const about = (file: string): string => readFileSync(`/proc/${child.pid ?? 0}/${file}`, "utf8");
+  const readProcFile = (file: string): string =>
+    readFileSync(`/proc/${child.pid ?? 0}/${file}`, "utf8");
 
   for await (const line of createInterface(child.stdout)) {
-    const [url] = sign.exec(line) ?? [];
+    const [url] = readyPattern.exec(line) ?? [];
     if (!url) continue;
     return {
       url,
       pid: child.pid ?? 0,
-      peakMegabytes: () => Number(/VmHWM:\s+(\d+)/.exec(about("status"))?.[1]) / 1024,
+      peakMegabytes: () => Number(/VmHWM:\s+(\d+)/.exec(readProcFile("status"))?.[1]) / 1024,
       processorMs() {
-        const [user, system] = about("stat")
+        const [user, system] = readProcFile("stat")
           .replace(/^.*\) /, "")
           .split(" ")
           .slice(11, 13);
@@ -73,18 +75,24 @@ export async function launch(
 
 /** Gives an operator's command. */
 export function command<T>({ url }: Program, path: string, body: object): Promise<T> {
-  return ask(`${url}/api/v1/${path}`, {
+  return fetchJson(`${url}/api/v1/${path}`, {
     method: "POST",
     headers: AS_OPERATOR,
     body: JSON.stringify(body),
   });
 }
 
-export async function ask<T>(url: string, request?: RequestInit): Promise<T> {
+export async function fetchJson<T>(url: string, request?: RequestInit): Promise<T> {
   const response = await fetch(url, request);
   const text = await response.text();
   if (!response.ok) throw new Error(`${url} answered ${response.status}: ${text}`);
   return stored<T>(text);
+}
+
+/** The number of records in a list, such as `flags` or `flags?agent=heron`. */
+export async function totalOf({ url }: Program, list: string): Promise<number> {
+  const separator = list.includes("?") ? "&" : "?";
+  return (await fetchJson<Page>(`${url}/api/v1/${list}${separator}limit=1`)).total;
 }
 
 /** Serves a mesh with the built command, and resolves once it has read all of it. */
@@ -95,7 +103,7 @@ export async function serve(mesh: string, dataDir: string, args: string[] = []):
   const program = await launch("dist/cli.js", [mesh, "--port", "0", ...places, ...args]);
   // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the path decides it
   async function until<T>(path: string, holds: (answer: T) => boolean): Promise<number> {
-    while (!holds(await ask<T>(program.url + path))) await sleep(100);
+    while (!holds(await fetchJson<T>(program.url + path))) await sleep(100);
     return performance.now() - began;
   }
   const newest = newestIn(mesh);
@@ -112,7 +120,7 @@ export async function restart(server: Served): Promise<Served> {
   return serve(server.mesh, server.dataDir);
 }
 
-/** Resolves once a server uses under a tenth of a core, so that earlier work is not measured. */
+/** Waits for earlier work to end: until the server uses under a tenth of a core, or two minutes. */
 export async function settled(server: Program): Promise<void> {
   const end = performance.now() + SETTLING.mostMs;
   for (let before = -Infinity; performance.now() < end;) {

@@ -19,13 +19,13 @@ export function decisionKey(agent: number, place: number): string {
   return `${wordOf(6000 + agent)}-${wordOf(7000 + place)}`;
 }
 
-export interface Shape {
+export interface MeshShape {
   messages: number;
   /** Where the messages are: in rows of the agents' databases, or in files. */
   kept: "rows" | "files";
 }
 
-export function nameOf({ messages, kept }: Shape): string {
+export function nameOf({ messages, kept }: MeshShape): string {
   return `${messages.toLocaleString("en")} ${kept}`;
 }
 
@@ -46,7 +46,7 @@ export interface Sent {
 }
 
 /** A random count with this mean, from a geometric distribution. */
-function several(random: Random, mean: number): number {
+function geometricCount(random: Random, mean: number): number {
   let count = 0;
   while (random.chance(mean / (mean + 1))) count++;
   return count;
@@ -66,15 +66,19 @@ export function* messagesOf(agent: number, meshTotal: number, end: number): Gene
   for (let n = 0; n < total; n++) {
     if (turn === turns) {
       session = `${wordOf(random.int(100, 5000))}-${wordOf(random.int(100, 5000))}-${agent}-${n}`;
-      [peer, turn, turns] = [agentNamed(agent + random.pick(PEERS)), 0, 1 + several(random, 4.8)];
+      [peer, turn, turns] = [
+        agentNamed(agent + random.pick(PEERS)),
+        0,
+        1 + geometricCount(random, 4.8),
+      ];
     }
     // A tenth of all messages are in one session that never ends.
-    const standing = random.chance(0.1);
+    const inEndlessSession = random.chance(0.1);
     yield {
-      session: standing ? "local-coordination" : session,
+      session: inEndlessSession ? "local-coordination" : session,
       filename: `from-${from}-${String(n).padStart(5, "0")}.json`,
-      turn: standing ? n : ++turn,
-      type: TYPES[Math.min(several(random, 2), TYPES.length - 1)] ?? "",
+      turn: inEndlessSession ? n : ++turn,
+      type: TYPES[Math.min(geometricCount(random, 2), TYPES.length - 1)] ?? "",
       from,
       to: peer,
       at: new Date(end - (total - n - random.decimal(0, 0.99, 6)) * gap).toISOString(),
@@ -82,13 +86,13 @@ export function* messagesOf(agent: number, meshTotal: number, end: number): Gene
       setl: random.pick(SETLS),
       urgency: random.pick(["normal", "normal", "normal", "low", "high"]),
       processed: random.chance(0.915),
-      claims: Array.from({ length: several(random, 1.58) }, () => ({
+      claims: Array.from({ length: geometricCount(random, 1.58) }, () => ({
         text: prose(random, 122),
         confidence: random.pick(CONFIDENCES),
         basis: prose(random, 93),
         verified: random.chance(0.045),
       })),
-      flags: Array.from({ length: several(random, 1.87) }, () => prose(random, 157)),
+      flags: Array.from({ length: geometricCount(random, 1.87) }, () => prose(random, 157)),
     };
   }
 }

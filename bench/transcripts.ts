@@ -11,17 +11,16 @@ import type { Usage } from "@/lib/runs/model";
 import { sumOf } from "@/lib/statistics/rate";
 import { HOUR } from "@/lib/time/moment";
 import { stored } from "@/server/platform/sql";
-import { send, unsend } from "./agent";
+import { send, deleteSent } from "./agent";
 import { delayOf } from "./arrival";
 import { open, withBrowser } from "./browser";
-import { compare, limit, percentile, state, timed } from "./figures";
+import { printComparison, printLimit, percentile, SAMPLES, printFigure, timed } from "./figures";
 import { MOST_MEGABYTES } from "./indexing";
 import { prose } from "./prose";
-import { ask, command, serve, type Served, settled, TOKEN } from "./server";
+import { fetchJson, command, serve, type Served, settled, TOKEN } from "./server";
 
 const CCUSAGE = "ccusage@18.0.11";
 const CALLS_IN_A_RUN = 100;
-const SAMPLES = 60;
 const MEGABYTE = 1e6;
 
 function agentsIn(mesh: string): string[] {
@@ -63,8 +62,8 @@ function megabytesIn(folder: string): number {
 async function measureLines(server: Served, run: TranscriptWriter): Promise<void> {
   run.prompt("Begin");
   const live = `${server.url}/api/v1/runs?sessionId=live`;
-  while ((await ask<Page>(live)).total === 0) await sleep(100);
-  const id = (await ask<Page>(live)).items[0]?.id ?? "";
+  while ((await fetchJson<Page>(live)).total === 0) await sleep(100);
+  const id = (await fetchJson<Page>(live)).items[0]?.id ?? "";
   await withBrowser(async (browser) => {
     const timeline = await open(browser, `${server.url}/operations/runs/${id}`, TOKEN);
     const pulse = await open(browser, server.url);
@@ -77,9 +76,9 @@ async function measureLines(server: Served, run: TranscriptWriter): Promise<void
     }
     const [measured, against] = [percentile(lines, 0.95), percentile(commits, 0.95)];
     const what = "From a transcript's line to the page, against a commit, p95";
-    compare({ what, unit: "ms", measured, against, target: { most: 1.5 } });
+    printComparison({ what, unit: "ms", measured, against, target: { most: 1.5 } });
   });
-  unsend(server.mesh, 0);
+  deleteSent(server.mesh, 0);
 }
 
 async function measureHook(server: Served, folder: string): Promise<void> {
@@ -104,7 +103,7 @@ async function measureHook(server: Served, folder: string): Promise<void> {
   }
   const [measured, against] = [percentile(hooks, 0.5), percentile(bare, 0.5)];
   const what = "The hook on a call that no rule holds, against `node -e 0`, median";
-  compare({ what, unit: "ms", measured, against, target: { most: 1.5 } });
+  printComparison({ what, unit: "ms", measured, against, target: { most: 1.5 } });
 }
 
 /** Measures what transcripts add to a mesh whose own records are already indexed. */
@@ -117,22 +116,22 @@ export async function measureTranscripts(
   const [projects, dataDir] = [join(home, "projects"), join(home, "data")];
   const folders = agentsIn(mesh);
   const megabytes = writeTranscripts(projects, folders, bytes) / MEGABYTE;
-  const peer = await ccusageOn(home);
+  const ccusage = await ccusageOn(home);
   await (await serve(mesh, dataDir)).stop();
   const before = megabytesIn(dataDir);
 
   const server = await serve(mesh, dataDir, ["--transcripts", projects]);
-  const usage = await ask<Usage>(`${server.url}/api/v1/usage?by=day`);
+  const usage = await fetchJson<Usage>(`${server.url}/api/v1/usage?by=day`);
   const tokens =
     usage.inputTokens + usage.outputTokens + usage.cacheReadTokens + usage.cacheWriteTokens;
-  state("Tokens, less those that ccusage counts", `${tokens - peer.tokens} of ${tokens}`);
-  compare({
+  printFigure("Tokens, less those that ccusage counts", `${tokens - ccusage.tokens} of ${tokens}`);
+  printComparison({
     what: `Totals of ${Math.round(megabytes)} MB of transcripts: ccusage, against Compositor`,
-    ...{ unit: "s", measured: peer.ms / 1000, against: server.readyMs / 1000 },
+    ...{ unit: "s", measured: ccusage.ms / 1000, against: server.readyMs / 1000 },
     target: { least: 3 },
   });
-  limit("Peak memory through reading them", server.peakMegabytes(), MOST_MEGABYTES, "MB");
-  compare({
+  printLimit("Peak memory through reading them", server.peakMegabytes(), MOST_MEGABYTES, "MB");
+  printComparison({
     what: "What they add to the data directory, against their bytes",
     ...{ unit: "MB", measured: megabytesIn(dataDir) - before, against: megabytes },
     target: { most: 0.25 },

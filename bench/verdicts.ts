@@ -7,8 +7,8 @@ import { seededRandom } from "@/demo/random";
 import type { Page } from "@/lib/list/query";
 import type { Approval } from "@/lib/model/kinds/approvals";
 import { createAgent } from "@/testing/agent-folder";
-import { compare } from "./figures";
-import { ask, command, serve } from "./server";
+import { printComparison } from "./figures";
+import { fetchJson, command, serve } from "./server";
 
 const VERDICTS = 300;
 const WRITE_EVERY_MS = 60;
@@ -26,7 +26,9 @@ async function measure(scratch: string, rhythm: "evenly" | "at random"): Promise
     agent.message(`session-${n}`, `from-heron-${n}.json`, request);
   }
   const server = await serve(agent.folder, join(home, "data"));
-  const { items } = await ask<Page<Approval>>(`${server.url}/api/v1/approvals?limit=${VERDICTS}`);
+  const { items } = await fetchJson<Page<Approval>>(
+    `${server.url}/api/v1/approvals?limit=${VERDICTS}`,
+  );
 
   const random = seededRandom(1);
   const writes = { all: 0, failed: 0, going: true };
@@ -49,7 +51,7 @@ async function measure(scratch: string, rhythm: "evenly" | "at random"): Promise
   await writing;
   await server.stop();
   rmSync(home, { recursive: true });
-  compare({
+  printComparison({
     what: `Failures among ${writes.all} writes that an agent makes ${rhythm}, against its verdicts`,
     ...{ unit: "times", measured: writes.failed, against: items.length, target: { most: 0.01 } },
   });

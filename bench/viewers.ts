@@ -1,35 +1,35 @@
 import { connect, type Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { send, unsend } from "./agent";
-import { compare, percentile } from "./figures";
+import { send, deleteSent } from "./agent";
+import { printComparison, percentile } from "./figures";
 import { launch, type Served } from "./server";
 
 const VIEWERS = 5000;
 const JOINING_AT_ONCE = 100;
 /** With this many rounds, one slow round is 1% of the delays, and cannot decide their p99. */
 const ROUNDS = 100;
-/** Long enough for the summary that follows a message to reach all viewers too. */
+/** The wait after each round. A summary event follows each message, and must reach all viewers. */
 const SUMMARY_MS = 350;
 /** About the size of the event that one new message makes. */
 const FRAME_BYTES = 4000;
 
-interface Audience {
-  /** Resolves to the times at which the viewers received `mark`, once all have. */
-  hears: (mark: string) => Promise<number[]>;
+interface ViewerGroup {
+  /** Resolves to the times at which the viewers received `marker`, once all have. */
+  hears: (marker: string) => Promise<number[]>;
   leave: () => void;
 }
 
 /** Connects the viewers as bare sockets that share one buffer, to keep the cost of reading low. */
-async function connectViewers(url: string): Promise<Audience> {
+async function connectViewers(url: string): Promise<ViewerGroup> {
   const { port, host } = new URL(url);
   const buffer = Buffer.alloc(2 ** 18);
   const sockets: Socket[] = [];
-  let awaited = { mark: "event: summary", times: new Map<number, number>() };
+  let awaited = { marker: "event: summary", times: new Map<number, number>() };
 
   function join(viewer: number): void {
     function callback(bytes: number): boolean {
-      if (!awaited.times.has(viewer) && buffer.subarray(0, bytes).includes(awaited.mark))
+      if (!awaited.times.has(viewer) && buffer.subarray(0, bytes).includes(awaited.marker))
         awaited.times.set(viewer, performance.now());
       return true;
     }
@@ -53,8 +53,8 @@ async function connectViewers(url: string): Promise<Audience> {
     await heardBy(sockets.length);
   }
   return {
-    hears(mark) {
-      awaited = { mark, times: new Map() };
+    hears(marker) {
+      awaited = { marker, times: new Map() };
       return heardBy(VIEWERS);
     },
     leave: () => sockets.forEach((socket) => socket.destroy()),
@@ -64,12 +64,12 @@ async function connectViewers(url: string): Promise<Audience> {
 /** Compositor is timed from the agent's commit, and the broadcaster from the request to send. */
 export async function measureViewers({ url, mesh }: Served): Promise<void> {
   const bare = await launch(fileURLToPath(new URL("bare-broadcaster.js", import.meta.url)));
-  const post = (mark: string): unknown =>
-    fetch(bare.url, { method: "POST", body: `data: ${mark.padEnd(FRAME_BYTES)}\n\n` });
+  const post = (marker: string): unknown =>
+    fetch(bare.url, { method: "POST", body: `data: ${marker.padEnd(FRAME_BYTES)}\n\n` });
   const sides = [
     {
       audience: await connectViewers(url),
-      tell: (mark: string): unknown => send(mesh, mark),
+      tell: (marker: string): unknown => send(mesh, marker),
       restMs: SUMMARY_MS,
     },
     { audience: await connectViewers(bare.url), tell: post, restMs: 20 },
@@ -77,9 +77,9 @@ export async function measureViewers({ url, mesh }: Served): Promise<void> {
 
   for (let round = -2; round < ROUNDS; round++) {
     for (const { audience, tell, restMs, delays, spreads } of sides) {
-      const mark = `to all viewers ${round} `;
-      const heard = audience.hears(mark);
-      void tell(mark);
+      const marker = `to all viewers ${round} `;
+      const heard = audience.hears(marker);
+      void tell(marker);
       const began = performance.now();
       const times = await heard;
       await sleep(restMs);
@@ -91,7 +91,7 @@ export async function measureViewers({ url, mesh }: Served): Promise<void> {
   }
   for (const { audience } of sides) audience.leave();
   await bare.stop();
-  unsend(mesh);
+  deleteSent(mesh);
 
   for (const [samples, from] of [
     ["delays", "the commit"],
@@ -99,6 +99,6 @@ export async function measureViewers({ url, mesh }: Served): Promise<void> {
   ] as const) {
     const [measured = NaN, against = NaN] = sides.map((side) => percentile(side[samples], 0.99));
     const what = `Delay to 5,000 viewers from ${from}, p99, against a bare broadcaster`;
-    compare({ what, unit: "ms", measured, against, target: { most: 1.5 } });
+    printComparison({ what, unit: "ms", measured, against, target: { most: 1.5 } });
   }
 }

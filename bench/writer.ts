@@ -1,14 +1,14 @@
 import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { send, unsend } from "./agent";
-import { compare, limit, percentile } from "./figures";
+import { send, deleteSent } from "./agent";
+import { printComparison, printLimit, percentile } from "./figures";
 import { type Served, settled } from "./server";
 import { agentNamed } from "./traffic";
 
 const ROUNDS = 5;
 const ROUND_MS = 2000;
 
-/** An agent commits as fast as it can: to its watched database, and in turn to a copy of it. */
+/** Compares how fast an agent can commit to a watched database, and to an unwatched copy. */
 export async function measureWriter(server: Served, scratch: string): Promise<void> {
   const copy = join(scratch, "unwatched");
   cpSync(join(server.mesh, agentNamed(0)), join(copy, agentNamed(0)), { recursive: true });
@@ -33,11 +33,11 @@ export async function measureWriter(server: Served, scratch: string): Promise<vo
     // The server must finish reading, or it would slow the unwatched round too.
     await settled(server);
   }
-  unsend(server.mesh);
+  deleteSent(server.mesh);
   rmSync(copy, { recursive: true });
 
   const [measured, against] = [percentile(watched, 0.5), percentile(unwatched, 0.5)];
   const what = "An agent's commits, watched against unwatched";
-  compare({ what, unit: "a second", measured, against, target: { least: 0.95 } });
-  limit(`Commits that failed, of ${tried.toLocaleString("en")}`, failed, 0, "commits");
+  printComparison({ what, unit: "a second", measured, against, target: { least: 0.95 } });
+  printLimit(`Commits that failed, of ${tried.toLocaleString("en")}`, failed, 0, "commits");
 }
