@@ -10,7 +10,8 @@ import { useSeesAllTiers } from "@/components/records/live/provider";
 import { Anchor } from "@/components/ui/anchor";
 import type { Kind } from "@/lib/model/record";
 import { LONGEST } from "@/lib/text/cut";
-import { durationInWords, labelOf, valueInWords } from "@/lib/text/words";
+import { labelOf, valueInWords } from "@/lib/text/words";
+import { numberInWords } from "./number-words";
 
 export type Field = [name: string, value: unknown];
 
@@ -46,7 +47,7 @@ function FieldValue({ kind, field }: { kind?: Kind; field: Field }): ReactNode {
         </div>
       ));
   }
-  if (typeof value === "number") return name === "durationMs" ? durationInWords(value) : value;
+  if (typeof value === "number") return numberInWords(name, value);
   if (typeof value === "boolean") return valueInWords(value);
   if (typeof value !== "string") return null;
   if (isMoment(value)) return <Time at={value} form="full" />;
