@@ -163,6 +163,8 @@ for (const width of [1440, 390]) {
       const compositor = await serve({ paths: [corpus] });
       await signIn(page, compositor);
       await closeStaleAndUndo(page, compositor, /evidence for|waits for a verdict/);
+      const actions = await page.getByRole("group", { name: "Actions" }).boundingBox();
+      expect(actions.height, "The buttons take two rows at most").toBeLessThan(100);
       await decideTen(page);
     });
   });

@@ -19,7 +19,7 @@ export function ActionBar({ buttons }: { buttons: ActionButton[] }): ReactNode {
           aria-disabled={!run}
           aria-keyshortcuts={key}
           onClick={run}
-          className="px-3!"
+          className="px-3! max-sm:grow max-sm:justify-center max-sm:px-1.5!"
         >
           <span aria-hidden className="text-prose max-md:hidden">
             {key}

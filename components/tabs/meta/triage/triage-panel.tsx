@@ -174,7 +174,7 @@ export function TriagePanel(): ReactNode {
         <div className="flex h-8 gap-1 touch:h-11">
           <ParamSegments name="triage.kind" values={KINDS} current={kind} />
         </div>
-        <div className="flex h-8 gap-1 touch:h-11">
+        <div className="flex h-8 gap-1 touch:h-11 max-sm:grow max-sm:*:grow">
           <ParamSegments name="triage.show" values={QueuePart.options} current={show} />
         </div>
       </div>
@@ -183,7 +183,7 @@ export function TriagePanel(): ReactNode {
       ) : (
         <ActionBar buttons={buttons} />
       )}
-      <p role="status" className="flex-none text-muted">
+      <p role="status" className="min-h-5 flex-none text-muted">
         {selected.size > 0
           ? `${formatNumber(selected.size)} of ${formatNumber(data?.records ?? 0)} selected, repeats included.`
           : (report ?? (
