@@ -25,7 +25,7 @@ test("an operator goes from Pulse to an exported post-mortem", async ({ page, se
   await page.getByRole("navigation", { name: "Tabs" }).getByRole("link", { name: "Pulse" }).click();
 
   const row = rowsOf(panel(page, "Attention")).filter({ hasText: "Runs of heron keep failing" });
-  await expect(row).toContainText(/Since .*15 failed runs .*Top cause: API Error: 529/);
+  await expect(row).toContainText(/Began .*15 failed runs .*Top cause: API Error: 529/);
   await row.click();
   await expect(panel(page, "Causes").getByRole("listitem")).toHaveText([
     /^6API Error: 529 .*The first cause/,

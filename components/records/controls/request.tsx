@@ -47,7 +47,7 @@ function WaitingNotice({ approval, condition }: WaitingNoticeProps): ReactNode {
       <p>
         {deadline ? (
           <>
-            The deadline is <Time at={deadline} form="relative" />.{" "}
+            Deadline <Time at={deadline} form="relative" />.{" "}
           </>
         ) : (
           "It has no deadline. "
@@ -60,7 +60,8 @@ function WaitingNotice({ approval, condition }: WaitingNoticeProps): ReactNode {
         ) : null}
         {count > 1 && lastAt ? (
           <>
-            It has asked {counted(count, "time")}, last <Time at={lastAt} form="relative" />.{" "}
+            It has asked {counted(count, "time")}, most recently{" "}
+            <Time at={lastAt} form="relative" />.{" "}
           </>
         ) : null}
         {type === "halt"

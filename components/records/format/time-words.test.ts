@@ -15,12 +15,16 @@ test("an instant is in the reader's zone, which is named", () => {
 test("times within an hour are relative, and the others have their time of day", () => {
   const times = [
     "2030-03-15T01:55Z",
+    "2030-03-15T01:59:30Z",
+    "2030-03-15T02:00:30Z",
     "2030-03-15T02:30Z",
     "2030-03-15T05:00Z",
     "2029-03-01T12:00Z",
   ];
   expect(times.map((at) => shortTime(at, now, "UTC"))).toEqual([
     "5 min ago",
+    "just now",
+    "now",
     "in 30 min",
     "15 Mar 05:00",
     "1 Mar 2029 12:00",

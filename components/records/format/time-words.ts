@@ -53,7 +53,7 @@ export function fullTime(moment: string, zone: string): string {
 export function relativeTime(moment: string, now: number): string {
   const age = now - Date.parse(moment);
   const size = Math.abs(age);
-  if (size < MINUTE) return "now";
+  if (size < MINUTE) return age > 0 ? "just now" : "now";
   const span = size < 2 * HOUR ? `${Math.floor(size / MINUTE)} min` : spanInWords(size);
   return age < 0 ? `in ${span}` : `${span} ago`;
 }

@@ -32,7 +32,7 @@ export function PeoplePanel(): ReactNode {
             <p className="min-w-0">
               <span className="font-medium">{name}</span>
               <span className="caption block">
-                {role}, until <Time at={expiresAt} />
+                {role}, expires <Time at={expiresAt} />
               </span>
             </p>
             <CommandPill

@@ -38,7 +38,7 @@ function Row({ item }: { item: AttentionRow }): ReactNode {
         ) : null}
         {isIncident && at ? (
           <>
-            Since <Time at={at} />.{" "}
+            Began <Time at={at} />.{" "}
           </>
         ) : null}
         {detail}
