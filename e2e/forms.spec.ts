@@ -280,7 +280,7 @@ test("n goes through every waiting request, and on from one that is decided", as
   await button(page, "Approve").click();
   await button(page, "Confirm approval").click();
   await expect(rows).toHaveCount(3);
-  await expect(button(page, "Next request")).toBeVisible();
+  await expect(button(page, "Next request")).toBeFocused();
   await page.keyboard.press("n");
   await expect(heading).toHaveText(subjects[2] ?? "");
 });
@@ -677,6 +677,8 @@ test("a starter rule is offered until it is in force, and a double click adds on
   await page.route(/\/api\/v1\/rules\?/, () => undefined);
   await first.click();
   await expect(first).toBeHidden();
+  // The focus goes to the offer that took its place, but not to that offer's button.
+  await expect(panel(page, "To start with").getByRole("listitem").first()).toBeFocused();
   await page.mouse.down({ clickCount: 2 });
   await page.mouse.up({ clickCount: 2 });
   await button(page, "Add: Deny Bash: sudo *").click();

@@ -111,6 +111,7 @@ test("a filtered list is pinned to Pulse, stays live, and becomes a monitor", as
   await expect(page.getByRole("link", { name: "CSV" })).toBeFocused();
   await page.getByLabel("Name of the pin").fill("Storms");
   await button(page, "Pin to Pulse").click();
+  await expect(page.getByRole("dialog").and(page.locator(":focus-within"))).toContainText("Pinned");
   await page.getByRole("link", { name: "Pinned. Open it on Pulse" }).click();
 
   await page.getByLabel("Above").check();

@@ -29,6 +29,7 @@ export function Flyout({ label, trigger, children }: FlyoutProps): ReactNode {
           sideOffset={4}
           collisionPadding={8}
           onOpenAutoFocus={focusLeadingLink}
+          data-flyout
           data-tone="sand"
           className="z-50 max-h-(--radix-popover-content-available-height) max-w-[min(24rem,100vw-1rem)] overflow-y-auto rounded-l-3xl border-y-4 border-r-4 border-l-16 border-tone bg-black p-3 outline-none"
         >

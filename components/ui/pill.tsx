@@ -6,12 +6,24 @@ import type { Tone } from "./tone";
 const PILL =
   "key caps inline-flex h-8 flex-none items-center justify-end gap-2 rounded-full px-4 text-label whitespace-nowrap touch:min-h-11";
 
+/** A disabled pill ignores presses but keeps the focus, which the native attribute would drop. */
 export function Pill({
   tone,
   className,
+  disabled,
+  onClick,
   ...props
 }: ComponentProps<"button"> & { tone?: Tone }): ReactNode {
-  return <button type="button" data-tone={tone} className={clsx(PILL, className)} {...props} />;
+  return (
+    <button
+      type="button"
+      data-tone={tone}
+      aria-disabled={disabled}
+      onClick={disabled ? (event) => event.preventDefault() : onClick}
+      className={clsx(PILL, className)}
+      {...props}
+    />
+  );
 }
 
 export function PillLink({

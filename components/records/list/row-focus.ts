@@ -13,8 +13,11 @@ export function moveRow(by: 1 | -1): void {
   const rows = [...(list?.querySelectorAll<HTMLElement>("[data-row]") ?? [])];
   const index = rows.findIndex((row) => row === document.activeElement);
   const top = list?.parentElement?.getBoundingClientRect().top ?? 0;
-  const next =
-    index < 0 ? rows.find((row) => row.getBoundingClientRect().top >= top - 1) : rows[index + by];
+  // After a row is removed, the focus is on the item of the list that took its place.
+  const start =
+    document.activeElement?.closest("li")?.querySelector<HTMLElement>("[data-row]") ??
+    rows.find((row) => row.getBoundingClientRect().top >= top - 1);
+  const next = index < 0 ? start : rows[index + by];
   next?.focus({ preventScroll: true });
   next?.scrollIntoView({ block: "nearest" });
 }

@@ -14,6 +14,7 @@ import { useDisplay } from "@/components/ui/display/document";
 import { Frame } from "@/components/ui/frame";
 import { Rail } from "@/components/ui/rail";
 import { SegmentButton } from "@/components/ui/segment";
+import { useFocusRecovery } from "@/components/ui/use-focus-recovery";
 import { useWindowEvent } from "@/components/ui/use-window-event";
 import { Header } from "./header";
 import { LinkSheet } from "./link-sheet";
@@ -39,6 +40,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
   const close = (): void => setDialog(null);
   const copyLink = (): void => setDialog("link");
   useKeys(setDialog);
+  useFocusRecovery();
   useSamePageHistory();
   useSkipRepeatedEntries();
   useScrollRestoration();
@@ -94,13 +96,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
       <BreakerControl />
       <DirectiveControl />
       <WelfareNote />
-      {dialog === "palette" ? (
-        <Palette
-          onCopyLink={copyLink}
-
-          onClose={close}
-        />
-      ) : null}
+      {dialog === "palette" ? <Palette onCopyLink={copyLink} onClose={close} /> : null}
       {dialog === "options" ? <OptionsSheet onCopyLink={copyLink} onClose={close} /> : null}
       {dialog === "link" ? <LinkSheet onClose={close} /> : null}
     </>

@@ -33,14 +33,32 @@ export function RequestPane({ id, next }: { id: string; next: string | undefined
     if (presentId !== id) editAddress({ [REQUEST]: presentId }, "replace");
   }, [presentId, id]);
 
+  // After the operator's own verdict, Enter goes on to the next request. A colleague's verdict must
+  // not move the focus to that button, since the operator may still be typing.
+  const hasSubmitted = useRef(false);
+  const status = approval?.status;
+  useEffect(() => {
+    const pane = owner.current;
+    const isElsewhere = document.activeElement !== document.body && !pane?.matches(":focus-within");
+    if (!hasSubmitted.current || isElsewhere || status === "pending") return;
+    // There is one button for phones and one for wide screens. The hidden one ignores this.
+    for (const button of pane?.querySelectorAll<HTMLElement>("[aria-keyshortcuts=n]") ?? [])
+      button.focus();
+  }, [status]);
+
   return (
-    <div ref={owner} className="flex flex-col gap-3">
+    <div
+      ref={owner}
+      onSubmit={() => (hasSubmitted.current = true)}
+      onInput={() => (hasSubmitted.current = false)}
+      className="flex flex-col gap-3"
+    >
       <div className="flex justify-between gap-1 lg:hidden">
         <PillLink tone="slate" href={address.hrefWith({ [REQUEST]: null })}>
           All requests
         </PillLink>
         {showNext ? (
-          <Pill tone="sand" onClick={showNext}>
+          <Pill tone="sand" aria-keyshortcuts="n" onClick={showNext}>
             Next request
           </Pill>
         ) : null}

@@ -1,0 +1,60 @@
+import { useEffect } from "react";
+
+/** The parts of the page that this covers. `Sheet` looks after its own focus. */
+const AREAS = "main, [data-flyout]";
+
+/** An element, and the index of the child that held the focus. */
+type Ancestor = [element: HTMLElement, index: number];
+
+function ancestorsOf(element: Element): Ancestor[] {
+  const parent = element.parentElement;
+  if (!parent || element.matches(AREAS)) return [];
+  return [[parent, [...parent.children].indexOf(element)], ...ancestorsOf(parent)];
+}
+
+/** Focuses an element that is no control, and says whether it could. A hidden one cannot. */
+function focusBox(box: Element | null): boolean {
+  if (!(box instanceof HTMLElement) || box.matches("a, button, input, select, textarea, summary"))
+    return false;
+  if (!box.hasAttribute("tabindex")) {
+    box.tabIndex = -1;
+    box.addEventListener("blur", () => box.removeAttribute("tabindex"), { once: true });
+  }
+  box.focus({ preventScroll: true });
+  return document.activeElement === box;
+}
+
+/**
+ * A browser drops the focus when the focused element is removed, as a button often is by its own
+ * command. This moves the focus to what took that element's place, so that Tab and a screen
+ * reader go on from there. It never chooses a control, since a second Enter, or the rest of a
+ * sentence that was being typed, would act on it.
+ */
+export function useFocusRecovery(): void {
+  useEffect(() => {
+    let focused: Element | null = null;
+    let ancestors: Ancestor[] = [];
+
+    // The focus in a sheet is ignored, so its opener is still remembered when it closes.
+    function remember({ target }: Event): void {
+      if (!(target instanceof Element) || !target.closest(AREAS)) return;
+      focused = target;
+      ancestors = ancestorsOf(target);
+    }
+
+    const observer = new MutationObserver(() => {
+      if (focused?.isConnected !== false || document.activeElement !== document.body) return;
+      for (const [element, index] of ancestors) {
+        if (!element.isConnected) continue;
+        if (focusBox(element.children[index] ?? element.lastElementChild) || focusBox(element))
+          return;
+      }
+    });
+    observer.observe(document.body, { childList: true, subtree: true });
+    addEventListener("focusin", remember);
+    return () => {
+      observer.disconnect();
+      removeEventListener("focusin", remember);
+    };
+  }, []);
+}
