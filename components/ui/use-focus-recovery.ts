@@ -16,10 +16,8 @@ function ancestorsOf(element: Element): Ancestor[] {
 function focusBox(box: Element | null): boolean {
   if (!(box instanceof HTMLElement) || box.matches("a, button, input, select, textarea, summary"))
     return false;
-  if (!box.hasAttribute("tabindex")) {
-    box.tabIndex = -1;
-    box.addEventListener("blur", () => box.removeAttribute("tabindex"), { once: true });
-  }
+  // The attribute stays, so that a sheet that is opened from here can give the focus back.
+  if (!box.hasAttribute("tabindex")) box.tabIndex = -1;
   box.focus({ preventScroll: true });
   return document.activeElement === box;
 }
