@@ -174,7 +174,7 @@ export function TriagePanel(): ReactNode {
         <div className="flex h-8 gap-1 touch:h-11">
           <ParamSegments name="triage.kind" values={KINDS} current={kind} />
         </div>
-        <div className="flex h-8 gap-1 touch:h-11 max-sm:grow max-sm:*:grow">
+        <div className="flex h-8 gap-1 touch:h-11 max-sm:grow max-sm:*:grow max-sm:*:justify-center">
           <ParamSegments name="triage.show" values={QueuePart.options} current={show} />
         </div>
       </div>
@@ -183,13 +183,16 @@ export function TriagePanel(): ReactNode {
       ) : (
         <ActionBar buttons={buttons} />
       )}
-      <p role="status" className="min-h-5 flex-none text-muted">
+      <p role="status" className="flex-none text-muted">
         {selected.size > 0
           ? `${formatNumber(selected.size)} of ${formatNumber(data?.records ?? 0)} selected, repeats included.`
           : (report ?? (
-              <span className="max-md:hidden">
-                J and K move, X selects, E changes the kind, and T the part.
-              </span>
+              <>
+                <span className="max-md:hidden">
+                  J and K move, X selects, E changes the kind, and T the part.
+                </span>
+                <span className="md:hidden">Nothing is selected.</span>
+              </>
             ))}
       </p>
       {command.refusal ? <Failure title="Not done">{command.refusal}</Failure> : null}
