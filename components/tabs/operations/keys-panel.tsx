@@ -59,6 +59,7 @@ function KeyRow({ info }: { info: KeyInfo }): ReactNode {
         <Confirm
           command={command}
           label="Revoke for good"
+          autoFocus
           tone="warn"
           onConfirm={revoke}
           onCancel={() => setAsking(false)}
