@@ -4,7 +4,7 @@ import { setFlagsFromString } from "node:v8";
 import { isPeer } from "@/lib/agents/place";
 import { type OidcSettings, type Policy, tokenWarning } from "@/server/api/auth/authenticator";
 import { isLoopback } from "@/server/api/http/guard";
-import { listen } from "@/server/api/http/listen";
+import { linkOriginOf, listen } from "@/server/api/http/listen";
 import { nextPages } from "@/server/api/http/next-pages";
 import { signInLink } from "@/server/api/http/sign-in-link";
 import { shareWithPages } from "@/server/api/services";
@@ -159,7 +159,7 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
   if (logger) logActivity(logger, server, services);
   const pages: Pages = await nextPages(fileURLToPath(bundled("..")), server);
   const url = await listen(server, address);
-  origin ??= url;
+  origin ??= linkOriginOf(url);
   // V8 would let the heap grow fourfold between collections, and rendering pages soon fills that.
   // Changing a flag invalidates Node's code cache, so it is set after the threads have started.
   setFlagsFromString("--heap-growing-percent=25");

@@ -152,7 +152,12 @@ export function openKeyring(journal: Journal, now: () => number = Date.now): Key
       });
     },
     async issueLink(actor, name) {
-      if (!keys.has(name)) await add(actor, name, "operator", null);
+      if (!keys.has(name)) {
+        await add(actor, name, "operator", null).catch((error: unknown) => {
+          // Replicas that start together all try to create the first operator's key.
+          if (!keys.has(name)) throw error;
+        });
+      }
       const secret = newSecret();
       const expiresAt = after(LINK_LIFE_MS);
       await journal.append(actor, {

@@ -19,3 +19,11 @@ export function listen(
     });
   });
 }
+
+/**
+ * The origin that links begin with. A server on 0.0.0.0 or :: listens on every address, but not
+ * every browser opens those, so its links name the loopback address.
+ */
+export function linkOriginOf(serverUrl: string): string {
+  return serverUrl.replace("//0.0.0.0:", "//127.0.0.1:").replace("//[::]:", "//[::1]:");
+}

@@ -102,6 +102,17 @@ describe.skipIf(!NATS_SERVER)("replicas", () => {
     expect(late.all("approvals")).toMatchObject([{ outcome: { progress: { processed: "yes" } } }]);
   });
 
+  test("each give a sign-in link for a name that is new to both, as they do at a first start", async () => {
+    const { bus } = await natsForTest();
+    const replicas = await Promise.all([replicaOn(bus), replicaOn(bus)]);
+    const keyrings = replicas.map(({ authenticator }) => authenticator.keyring);
+    const links = await Promise.all(keyrings.map((keyring) => keyring.issueLink("ana", "bo")));
+    for (const [n, keyring] of keyrings.entries()) {
+      expect(keyring.list()).toMatchObject([{ name: "bo", role: "operator" }]);
+      expect(keyring.bySession(await keyring.signIn(links[n]))).toMatchObject({ name: "bo" });
+    }
+  });
+
   test("alert once for a monitor and say once that it cleared, though one joins meanwhile", async () => {
     const { bus } = await natsForTest();
     const { webhooks, alerts } = await receivingAlerts();
