@@ -1,8 +1,8 @@
 import pLimit from "p-limit";
 import { causeOf } from "@/server/platform/errors";
-import { attention } from "@/server/queries/attention";
 import type { Engine } from "@/server/queries/engine";
 import type { ResearchTools } from "@/server/research/tools";
+import { criticalItems } from "./alerts/critical-items";
 import { alertWatch } from "./alerts/watch";
 import { type Breaker, openBreaker } from "./breaker/breaker";
 import { unrecordedPauses } from "./breaker/unrecorded";
@@ -83,16 +83,16 @@ export function openCommands(
   const breaker = openBreaker(context, signer, unrecorded);
   const applyRules = ruleVerdicts(context);
   const stopMonitors = startMonitors(engine, context.pins, research, webhooks);
+  const listCritical = criticalItems(engine);
   const watchForAlerts = alertWatch(journal, webhooks);
   let checking: Promise<void> | null = null;
 
   async function checkInBackground(): Promise<void> {
     journal.sync();
-    const items = engine.mesh().ready ? attention(reader, Date.now()) : null;
     await Promise.all([
       settings.readOnly || breaker.liftExpiredAndRecord(),
       settings.readOnly || applyRules(),
-      items && watchForAlerts(items, Date.now()),
+      engine.mesh().ready && listCritical().then((items) => watchForAlerts(items, Date.now())),
     ]);
   }
 

@@ -11,6 +11,7 @@ import { recordUnless } from "@/server/journal/record-unless";
 import { causeOf } from "@/server/platform/errors";
 import { currentPosition } from "@/server/queries/changes";
 import type { Engine } from "@/server/queries/engine";
+import { loadingPlaces } from "@/server/queries/loading";
 import { listNamed } from "@/server/queries/names";
 import { runSql } from "@/server/research/sql/console";
 import type { ResearchTools } from "@/server/research/tools";
@@ -69,6 +70,12 @@ export function startMonitors(
   const checks = new Map<string, MonitorCheck>();
   const stopping = new AbortController();
 
+  /** A figure of a mesh that is only partly in the index would fire or clear a monitor falsely. */
+  function isIndexWhole(): boolean {
+    const { ready, stalled } = engine.mesh();
+    return ready && stalled === null && loadingPlaces(reader).length === 0;
+  }
+
   async function read({ sql, list }: StoredPin, monitor: Monitor): Promise<MonitorReading> {
     try {
       if (sql) {
@@ -97,7 +104,7 @@ export function startMonitors(
       own.changedAt = pin.since;
       own.nextCheckAt = Math.max(own.nextCheckAt, Date.now() + WAIT.leastMs);
     }
-    if (Date.now() < own.nextCheckAt) return;
+    if (Date.now() < own.nextCheckAt || !isIndexWhole()) return;
     const position = currentPosition(reader);
     // A query can depend on the time, or on a table that is not indexed, so it is also run each minute.
     if (!own.reading || position !== own.position || Date.now() - own.readAt > MINUTE) {
@@ -106,8 +113,9 @@ export function startMonitors(
       const waitMs = Math.max(WAIT.leastMs, WAIT.factor * (Date.now() - began));
       Object.assign(own, { position, readAt: Date.now(), nextCheckAt: Date.now() + waitMs });
     }
+    if (stopping.signal.aborted || !isIndexWhole()) return;
     const { state, detail } = stateAfter(pin, monitor, own.reading, own, Date.now());
-    if (state === pin.state || stopping.signal.aborted) return;
+    if (state === pin.state) return;
 
     await recordUnless(journal, () => !pins().includes(pin), {
       action: "monitor.changed",
@@ -123,8 +131,7 @@ export function startMonitors(
 
   async function checkAll(): Promise<void> {
     for (const pin of pins()) {
-      const { ready, stalled } = engine.mesh();
-      if (stopping.signal.aborted || settings.readOnly || !ready || stalled !== null) return;
+      if (stopping.signal.aborted || settings.readOnly) return;
       if (!pin.monitor) continue;
       await check(pin, pin.monitor).catch((error: unknown) => {
         if (!stopping.signal.aborted)

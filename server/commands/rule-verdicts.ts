@@ -10,6 +10,7 @@ import { select } from "@/server/index/select";
 import { verdictsOf } from "@/server/journal/outbox";
 import type { StoredRule } from "@/server/journal/rules";
 import { cachedQuery } from "@/server/queries/cached-query";
+import { loadingPlaces } from "@/server/queries/loading";
 import { agentIdOf } from "@/server/queries/names";
 import type { CommandContext } from "./context";
 import { planFor } from "./plan";
@@ -96,6 +97,8 @@ export function ruleVerdicts(context: CommandContext): () => Promise<void> {
     const end = performance.now() + LONGEST_CALL_MS;
     const due = pendingIn(reader).filter(({ version }) => !examined.requests.has(version));
     for (const { id, version } of due) {
+      // The answer to a request can be in any agent's folder.
+      if (loadingPlaces(reader).length > 0) return;
       await apply(id).catch((error: unknown) => {
         // A refusal means that the request is left to a person, or has just been decided.
         if (!isRefusal(error) || error.status >= 500) throw error;

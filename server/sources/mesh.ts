@@ -56,6 +56,7 @@ export function followMesh(
 ): RunningMesh {
   const { factStore, emit } = context;
   const following = new Map<string, { site: Site; sources: RunningSource[] }>();
+  let hasStarted = false;
 
   function forget(root: string): void {
     following.get(root)?.sources.forEach((source) => {
@@ -63,6 +64,16 @@ export function followMesh(
     });
     following.delete(root);
     emit(factStore.partsOf(root).map((part) => removeBatch(factStore, part)));
+  }
+
+  function followFolder(site: Site): RunningSource[] {
+    const rest = [
+      followCaii(site, context),
+      ...DATABASES.map((db) => followDatabase(site, db, context)),
+    ];
+    // A folder that appears later has to say when it is read, since `firstRead` does not cover it.
+    const restRead = hasStarted ? Promise.all(rest.map(({ firstRead }) => firstRead)) : null;
+    return [followFiles(site, context, restRead), ...rest];
   }
 
   function follow({ guessed, ...site }: FoundSite): void {
@@ -73,11 +84,7 @@ export function followMesh(
     if (following.has(site.root)) return;
     const sources =
       site.root === site.folder
-        ? [
-            followFiles(site, context),
-            followCaii(site, context),
-            ...DATABASES.map((db) => followDatabase(site, db, context)),
-          ]
+        ? followFolder(site)
         : [followDatabase(site, basename(site.root), context)];
     following.set(site.root, { site, sources });
   }
@@ -98,6 +105,7 @@ export function followMesh(
   }
 
   paths.forEach(search);
+  hasStarted = true;
   const wanted = new Set([
     ...following.keys(),
     `run:${runDir}`,

@@ -66,6 +66,7 @@ export function startPublisher(
       () => undefined,
     );
   const isStopped = (): boolean => phase === "stopped";
+  const isPartial = (): boolean => store.progress().snapshotBytes === null;
 
   /** Makes one try at publishing a message, and resolves to its position or, on failure, null. */
   async function tryToPublish({ data, headers }: Piece, msgID?: string): Promise<number | null> {
@@ -109,7 +110,8 @@ export function startPublisher(
 
     const mark = leaving ? "leaves" : opens ? "opens" : undefined;
     const batches = unsent?.batches ?? [];
-    const sent = await publish({ ...sender, ledger, number, after: confirmed, mark, batches });
+    const fields = { ledger, number, after: confirmed, mark, partial: isPartial() || undefined };
+    const sent = await publish({ ...sender, ...fields, batches });
     const sentBytes = store.progress().sentBytes + sent.bytes;
     const opened = opens && { openedAt: sent.position };
     store.advance({ confirmed: number, sentBytes, ...opened }, unsent?.upTo);
@@ -133,9 +135,8 @@ export function startPublisher(
   }
 
   /**
-   * Moves the snapshot on by at most one stage. The stages are: begin it, queue every fact, note
-   * the queue's last row once every source has been read, and complete it once that row is
-   * published.
+   * Moves the snapshot on. The stages are: begin it, queue every fact, note the queue's last row
+   * once every source has been read, and complete it once that row is published.
    */
   function trackSnapshot(): void {
     const { marked, snapshotBytes, snapshotUpTo, sentBytes, openedAt } = store.progress();
@@ -151,7 +152,9 @@ export function startPublisher(
       queueMore = null;
       store.advance({ marked: true });
     } else if (snapshotUpTo === null) {
-      if (isAllRead) store.advance({ snapshotUpTo: last ?? 0 });
+      if (!isAllRead) return;
+      store.advance({ snapshotUpTo: last ?? 0 });
+      trackSnapshot();
     } else if (openedAt !== null && (first ?? Infinity) > snapshotUpTo) {
       store.advance({ snapshotBytes: sentBytes });
       schedulePurge();
@@ -173,7 +176,10 @@ export function startPublisher(
   async function run(): Promise<void> {
     schedulePurge();
     for (let heartbeatAt = 0; phase === "running";) {
+      const wasPartial = isPartial();
       trackSnapshot();
+      // Replicas may be waiting to hear that the snapshot is complete.
+      if (wasPartial && !isPartial()) heartbeatAt = 0;
       const hasUnsent = store.waiting().first !== null || store.progress().openedAt === null;
       if (hasUnsent || performance.now() >= heartbeatAt) {
         await sendNext(false);

@@ -25,6 +25,8 @@ export const FactBatch = z.object({
    * `retired`: forget the host.
    */
   mark: z.enum(["opens", "leaves", "retired"]).optional(),
+  /** A snapshot is under way. Collectors of release 0.1.0 never say so. */
+  partial: z.literal(true).optional(),
   runDir: z.string(),
   heartbeatMs: z.number().positive(),
   /** The strictest tier that leaves the host. */

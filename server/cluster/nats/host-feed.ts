@@ -53,14 +53,20 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
     unsaved.delete(state.name);
   }
 
-  function forget(host: string): void {
-    const roots = factStore.sites().filter(({ root }) => hostOf(root) === host);
+  function remove(roots: string[]): void {
     emit(
-      roots.flatMap(({ root }) =>
-        factStore.partsOf(root).map((part) => removeBatch(factStore, part)),
-      ),
+      roots.flatMap((root) => factStore.partsOf(root).map((part) => removeBatch(factStore, part))),
     );
-    hosts.delete(host);
+  }
+
+  /** Removing many facts commits at once, so the host says that it is loading until they are gone. */
+  function forget(state: HostState): void {
+    const own = hostPart(state).root;
+    const roots = factStore.sites().map(({ root }) => root);
+    store({ ...state, loading: true });
+    remove(roots.filter((root) => hostOf(root) === state.name && root !== own));
+    remove([own]);
+    hosts.delete(state.name);
   }
 
   /** Stores what a host has sent, and returns how many of its facts were left out as malformed. */
@@ -96,7 +102,8 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
   }
 
   function take({ host, stream, position, at }: Arrival, factBatch: FactBatch): boolean {
-    const { ledger, number, after, mark, runDir, heartbeatMs, shares, batches } = factBatch;
+    const { ledger, number, after, mark, partial, runDir, heartbeatMs, shares, batches } =
+      factBatch;
     const known = hosts.get(host);
     if (known?.stream === stream && position <= known.position) return false;
     // The batch must follow on from those received so far. A higher `after` means that a batch was
@@ -106,7 +113,7 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
     // Missed batches may have held removals, so drop the host's facts when its next snapshot
     // begins.
     const startsOver = mark === "opens" && !(inStep && known.whole);
-    if (known && (startsOver || mark === "retired")) forget(host);
+    if (known && (startsOver || mark === "retired")) forget(known);
     if (mark === "retired") return false;
 
     const kept = hosts.get(host);
@@ -128,6 +135,7 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
       ledger,
       number,
       whole: mark === "opens" || (inStep && known.whole),
+      loading: partial === true && kept?.loading !== false,
       heardAt: at,
       left: mark === "leaves",
       upSince: mark === "leaves" ? null : (known?.upSince ?? at),
@@ -136,7 +144,8 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
     };
 
     // A heartbeat that changes nothing on screen is saved later, by `stamps`.
-    if (batches.length === 0 && kept?.upSince === state.upSince && kept.whole === state.whole) {
+    const shown = ["upSince", "whole", "loading"] as const;
+    if (batches.length === 0 && shown.every((field) => kept?.[field] === state[field])) {
       hosts.set(host, state);
       unsaved.add(host);
       return !state.whole;

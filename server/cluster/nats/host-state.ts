@@ -21,6 +21,8 @@ export interface HostState {
   position: number;
   /** True if no fact batch has been missed since the host's last snapshot began. */
   whole: boolean;
+  /** True until this replica has had all of a snapshot, since it last had none of the host's facts. */
+  loading: boolean;
   /** When its last fact batch came, and whether that said that the collector was stopping. */
   heardAt: number;
   left: boolean;
@@ -42,7 +44,7 @@ export function isReachable({ left, heardAt, heartbeatMs }: HostState, now: numb
 
 /** Returns a host's source record, and a record for each of its problems. */
 export function hostFacts(state: HostState): Fact[] {
-  const { name, upSince, heardAt, left, whole, shares, rejected } = state;
+  const { name, upSince, heardAt, left, whole, loading, shares, rejected } = state;
   const about = (at: number | null): Common & { path: string } => ({
     agent: null,
     ...timeFields(at === null ? null : isoTime(at)),
@@ -64,7 +66,7 @@ export function hostFacts(state: HostState): Fact[] {
       kind: "sources",
       ...about(upSince ?? heardAt),
       type: "collector",
-      state: upSince === null ? "failing" : whole ? "current" : "reading",
+      state: upSince === null ? "failing" : whole && !loading ? "current" : "reading",
       parts: state.agents.length,
       progress: null,
       schemaVersion: null,

@@ -13,14 +13,14 @@ const MOST_IN_A_MINUTE = 10;
 const isLimited = ({ id }: AttentionItem): boolean => /^(approvals|gates)\//.test(id);
 
 /**
- * Returns a function to call with each new attention list. It raises one alert for each new
- * critical item. Items in the first list predate this run, and raise no alert unless the limit
- * held them back.
+ * Returns a function to call with each new list of critical items. It raises one alert for each new
+ * item. Items in the first list predate this run, and raise no alert unless the limit held them
+ * back.
  */
 export function alertWatch(
   journal: Journal,
   webhooks: Webhooks,
-): (items: AttentionItem[], now: number) => Promise<void> {
+): (critical: AttentionItem[], now: number) => Promise<void> {
   let lastSeen: Map<string, number> | null = null;
   let recent: { agent: string | null; at: number }[] = [];
   const raisedAt = new Map<string, number>();
@@ -51,8 +51,7 @@ export function alertWatch(
     });
   }
 
-  return async (items, now) => {
-    const critical = items.filter(({ severity }) => severity === "critical");
+  return async (critical, now) => {
     lastSeen ??= new Map(
       critical.filter((item) => !wasHeldBack(item, critical)).map(({ id }) => [id, now]),
     );

@@ -32,8 +32,15 @@ const READ = "read";
 /** The folders above the sessions. A change in one makes the source list the sessions again. */
 const STRUCTURE = ["", ".well-known", "transport", SESSIONS];
 
-/** Follows the JSON files of an agent's folder. */
-export function followFiles(site: Site, context: SourceContext): RunningSource {
+/**
+ * Follows the JSON files of an agent's folder. If `restOfFolder` is given, the source is `reading`
+ * from the start until that resolves, so that its state says when the whole folder has been read.
+ */
+export function followFiles(
+  site: Site,
+  context: SourceContext,
+  restOfFolder: Promise<unknown> | null = null,
+): RunningSource {
   const { factStore } = context;
   const whole: Part = { ...site, path: ".", table: null };
   /** Each session folder's stamp when it was last listed. */
@@ -45,6 +52,7 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
   let watchersRanOut: Date | null = null;
   let readOnce = factStore.find(whole)?.stamp === READ;
   let progress: Progress | null = null;
+  let isRestRead = restOfFolder === null;
   let stopped = false;
 
   function emit(batches: ChangeBatch[]): void {
@@ -164,7 +172,8 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
     const message = "The system has no file watchers left, so changes show some seconds late.";
     const problem = { message, scope: "part", lastGoodAt: null } as const;
     const problems = watchersRanOut ? [problemFact(whole, problem, watchersRanOut)] : [];
-    emit([{ ...replaceBatch(factStore, whole, [status("current"), ...problems]), stamp: READ }]);
+    const facts = [status(isRestRead ? "current" : "reading"), ...problems];
+    emit([{ ...replaceBatch(factStore, whole, facts), stamp: READ }]);
     readOnce = true;
   }
 
@@ -205,6 +214,13 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
       else if (!STRUCTURE.includes(path)) due.add(`${path}/${name}`);
     }
     void sync();
+  });
+
+  if (restOfFolder) emit([upsertBatch(factStore, whole, [status("reading")])]);
+  void restOfFolder?.then(() => {
+    // A full scan ends by reporting the state.
+    [isRestRead, fullScanAt] = [true, 0];
+    if (!stopped) void sync();
   });
 
   return {

@@ -1,0 +1,136 @@
+import { renameSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { RuleBody } from "@/lib/rules/model";
+import { DAY } from "@/lib/time/moment";
+import { startPublisher } from "@/server/cluster/collector/publisher";
+import { openStore } from "@/server/cluster/collector/store";
+import { connectNats } from "@/server/cluster/nats/connect";
+import { followMesh } from "@/server/sources/mesh";
+import { createAgent } from "@/testing/agent-folder";
+import { receivingAlerts } from "@/testing/alerts";
+import { collecting, natsForTest, replicaOn } from "@/testing/cluster";
+import { NATS_SERVER } from "@/testing/nats";
+import { scratchFolder } from "@/testing/watching";
+import { addPin, setMonitor } from "./pins";
+import { addRule } from "./rules";
+
+const CRITICAL = { message_type: "escalation", severity: "critical" };
+
+function ask(agent, subject, fields = {}) {
+  const request = { to: "human", message_type: "proposal", subject, ...fields };
+  agent.message(subject, `from-${agent.id}-001.json`, request);
+}
+
+function answer(agent, subject) {
+  agent.message(subject, "from-human-001.json", {
+    ...{ from: "human", turn: 2, timestamp: "2026-05-05T10:00:00Z" },
+    in_response_to: `from-${agent.id}-001.json`,
+  });
+}
+
+/** Follows a path into a collector's fact store, and tells `onStored` of each change. */
+function follow(path, onStored) {
+  const [runDir, scratchDir] = [scratchFolder(), scratchFolder()];
+  const store = openStore(join(scratchFolder(), "ledger.db"), "private", null);
+  const emit = (batches) => store.apply(batches) && onStored(batches);
+  const mesh = followMesh(
+    { paths: [path], traces: [], runDir, journalFile: null, isElsewhere: () => false },
+    { factStore: store.factStore, emit, timezone: "UTC", publicKey: "", scratchDir },
+  );
+  onTestFinished(() => {
+    mesh.stop();
+    store.close();
+  });
+  return { mesh, store, runDir };
+}
+
+/** A collector whose first snapshot is not complete until `finish` is called. */
+async function slowCollector(settings, agent) {
+  const bus = await connectNats(settings, { name: "test", patienceMs: 0 });
+  let wake = () => undefined;
+  const { store, runDir } = follow(agent.folder, () => wake());
+  const sender = { host: "south", runDir, heartbeatMs: 60_000, shares: "private" };
+  const publisher = startPublisher(bus, store, sender, (error) => expect.fail(String(error)));
+  wake = publisher.wake;
+  const stop = () => publisher.stop(4000);
+  onTestFinished(() => stop().then(() => bus.nats.close()));
+  return { finish: publisher.allSourcesRead, stop };
+}
+
+describe.skipIf(!NATS_SERVER)("while a host is loading", () => {
+  async function setUp() {
+    const { bus } = await natsForTest();
+    const { webhooks, alerts } = await receivingAlerts();
+    const replica = await replicaOn(bus, {}, { webhooks });
+    const [heron, ibis] = ["heron", "ibis"].map((id) => createAgent(scratchFolder(), id));
+    await collecting({ bus, paths: [ibis.folder] });
+    const { commands, all } = replica;
+    const until = new Date(Date.now() + DAY).toISOString();
+    await addRule(commands, "ana", RuleBody.parse({ until, action: "allow", request: {} }));
+    return {
+      ...{ bus, commands, all, heron, ibis },
+      titles: () => alerts().map(({ title }) => title),
+      statuses: () =>
+        Object.fromEntries(all("approvals").map((each) => [each.subject, each.status])),
+    };
+  }
+
+  test("rules, monitors and its own alerts wait, and then act on what still holds", async () => {
+    const { bus, commands, all, heron, ibis, titles, statuses } = await setUp();
+    for (const subject of ["old-plan", "new-plan"]) ask(heron, subject);
+    for (const subject of ["old-storm", "new-storm"]) ask(heron, subject, CRITICAL);
+    const { finish } = await slowCollector(bus, heron);
+    await expect.poll(() => all("approvals")).toHaveLength(4);
+    expect(all("sources", "path=south")).toMatchObject([{ state: "reading" }]);
+    const list = { name: "approvals", query: "status=pending" };
+    const { id } = await addPin(commands, "ana", { name: "Waiting", list });
+    await setMonitor(commands, "ana", id, { when: "above", figure: 3, forMinutes: 0 });
+
+    // Another host's alerts go on. Each also shows that the background work has run once more.
+    for (const subject of ["flood", "fire", "frost"]) {
+      ask(ibis, subject, CRITICAL);
+      await expect.poll(titles).toContain(subject);
+      answer(ibis, subject);
+    }
+    expect(all("pins")).toMatchObject([{ state: null }]);
+    for (const subject of ["old-plan", "old-storm"]) answer(heron, subject);
+    await expect.poll(() => all("approvals", "status=answered")).toHaveLength(5);
+
+    finish();
+    await expect.poll(statuses).toMatchObject({ "old-plan": "answered", "new-plan": "approved" });
+    await expect.poll(titles).toEqual(["flood", "fire", "frost", "new-storm"]);
+    await expect.poll(() => all("pins")).toMatchObject([{ state: "clear" }]);
+    expect(all("sources", "path=south")).toMatchObject([{ state: "current" }]);
+  });
+
+  test("rules go on once it is unreachable", async () => {
+    const { bus, all, heron, ibis, statuses } = await setUp();
+    const { stop } = await slowCollector(bus, heron);
+    await expect.poll(() => all("sources", "path=south")).toMatchObject([{ state: "reading" }]);
+    ask(ibis, "plan");
+    await stop();
+    await expect.poll(statuses).toEqual({ plan: "approved" });
+  });
+});
+
+test("a folder that appears is `reading` from before its first fact until after its last", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  ask(agent, "plan");
+  agent.insert("lessons", ...Array.from({ length: 20_000 }, (_, n) => ({ title: `Lesson ${n}` })));
+  const folder = scratchFolder();
+  const lessonsAt = {};
+  let lessons = 0;
+  const { mesh } = follow(folder, (batches) => {
+    for (const { part, upserts } of batches) {
+      if (part.table === "lessons") lessons += upserts.length;
+      const source = upserts[0]?.draft;
+      if (source?.type === "files") lessonsAt[source.state] ??= lessons;
+    }
+  });
+  await mesh.firstRead;
+
+  renameSync(agent.folder, join(folder, "heron"));
+  mesh.poll();
+  await expect.poll(() => lessonsAt).toEqual({ reading: 0, current: 20_000 });
+});

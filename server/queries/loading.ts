@@ -1,0 +1,39 @@
+import { hostOf, onHost } from "@/lib/agents/place";
+import type { Source } from "@/lib/model/kinds/sources";
+import { select } from "@/server/index/select";
+import { cachedQuery } from "./cached-query";
+import type { Reader } from "./reader";
+
+/** The place that stands for all of a host's folders. */
+const wholeHost = (host: string): string => onHost(host, "");
+
+function isAmong(places: string[], folder: string): boolean {
+  const host = hostOf(folder);
+  return places.includes(folder) || (host !== null && places.includes(wholeHost(host)));
+}
+
+function placesOf(sources: Source[]): string[] {
+  return sources.flatMap(({ type, path, origins }) =>
+    type === "collector" ? wholeHost(path) : origins.map(({ folder }) => folder),
+  );
+}
+
+/**
+ * The hosts and folders that are being loaded into the index. Until one is whole, a request or a
+ * halt can show without the answer that it had long ago, so nothing should act on it by itself.
+ * What is on an unreachable host is left out, since its loading might never end.
+ */
+export const loadingPlaces = cachedQuery(["sources"], (reader): string[] => {
+  const [reading, lost] = [
+    select(reader, "sources", "WHERE state = 'reading' AND type IN ('files', 'collector')"),
+    select(reader, "sources", "WHERE state = 'failing' AND type = 'collector'"),
+  ];
+  return placesOf(reading).filter((place) => !isAmong(placesOf(lost), place));
+});
+
+/** Whether an agent's data may be in one of these places. So it may, if it has no source yet. */
+export function mayBeIn(reader: Reader, agent: string | null, places: string[]): boolean {
+  if (places.length === 0) return false;
+  const folders = placesOf(select(reader, "sources", "WHERE agent = ?", agent));
+  return folders.length === 0 || folders.some((folder) => isAmong(places, folder));
+}
