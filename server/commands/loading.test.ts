@@ -7,6 +7,7 @@ import { startPublisher } from "@/server/cluster/collector/publisher";
 import { openStore } from "@/server/cluster/collector/store";
 import { connectNats } from "@/server/cluster/nats/connect";
 import { followMesh } from "@/server/sources/mesh";
+import { sourceFact } from "@/server/sources/notices";
 import { createAgent } from "@/testing/agent-folder";
 import { receivingAlerts } from "@/testing/alerts";
 import { collecting, natsForTest, replicaOn } from "@/testing/cluster";
@@ -49,13 +50,17 @@ function follow(path, onStored) {
 async function slowCollector(settings, agent) {
   const bus = await connectNats(settings, { name: "test", patienceMs: 0 });
   let wake = () => undefined;
-  const { store, runDir } = follow(agent.folder, () => wake());
+  const { mesh, store, runDir } = follow(agent.folder, () => wake());
   const sender = { host: "south", runDir, heartbeatMs: 60_000, shares: "private" };
   const publisher = startPublisher(bus, store, sender, (error) => expect.fail(String(error)));
   wake = publisher.wake;
-  const stop = () => publisher.stop(4000);
+  function stop() {
+    publisher.wake();
+    return publisher.stop(4000);
+  }
   onTestFinished(() => stop().then(() => bus.nats.close()));
-  return { finish: publisher.allSourcesRead, stop };
+  await mesh.firstRead;
+  return { store, finish: publisher.allSourcesRead, stop };
 }
 
 describe.skipIf(!NATS_SERVER)("while a host is loading", () => {
@@ -104,12 +109,22 @@ describe.skipIf(!NATS_SERVER)("while a host is loading", () => {
     expect(all("sources", "path=south")).toMatchObject([{ state: "current" }]);
   });
 
-  test("rules go on once it is unreachable", async () => {
+  test("rules go on once it is unreachable, though it left a folder half read", async () => {
     const { bus, all, heron, ibis, statuses } = await setUp();
-    const { stop } = await slowCollector(bus, heron);
-    await expect.poll(() => all("sources", "path=south")).toMatchObject([{ state: "reading" }]);
-    ask(ibis, "plan");
+    const { store, stop } = await slowCollector(bus, heron);
+    const part = {
+      root: heron.folder,
+      folder: heron.folder,
+      owner: "heron",
+      path: ".",
+      table: null,
+    };
+    const reading = { type: "files", state: "reading", parts: 0, schemaVersion: null };
+    store.apply([{ part, upserts: [sourceFact(part, null, reading)], removals: [] }]);
     await stop();
+    await expect.poll(() => all("sources", "path=south")).toMatchObject([{ state: "failing" }]);
+    expect(all("sources", "state=reading")).toMatchObject([{ agent: "heron" }]);
+    ask(ibis, "plan");
     await expect.poll(statuses).toEqual({ plan: "approved" });
   });
 });
