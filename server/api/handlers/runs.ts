@@ -1,3 +1,4 @@
+import { canonicalName } from "@/lib/agents/names";
 import { hasRole } from "@/lib/api/access";
 import { Refusal } from "@/lib/errors/refusal";
 import type { RUN_ROUTES } from "@/lib/routes/runs";
@@ -6,6 +7,7 @@ import { runSlicesOf } from "@/server/api/otlp/runs";
 import { answerHook, sendRunMessage } from "@/server/commands/hooks";
 import { addRule, removeRule } from "@/server/commands/rules";
 import { runIdOf } from "@/server/index/id";
+import { aliasesIn } from "@/server/index/other-ids";
 import { byId } from "@/server/index/select";
 import { recordOr404 } from "@/server/queries/record";
 
@@ -15,11 +17,14 @@ async function takeTelemetry(
 ): Promise<Response> {
   // The protobuf library is loaded only on a server that is sent telemetry.
   const { readExport, exportAnswer } = await import("@/server/api/otlp/wire");
-  const { slices, skipped } = runSlicesOf(
-    await readExport(signal, request),
-    reporter.name,
-    (session) => byId(engine.views.full.reader, "runs", runIdOf(session)),
-  );
+  const exported = await readExport(signal, request);
+  const { reader } = engine.views.full;
+  const agent = canonicalName(reporter.name, aliasesIn(reader));
+  const { slices, skipped } = runSlicesOf(exported, reporter.name, (session) => {
+    // A trace can cross services, and the one that called an agent must not take its run.
+    const run = byId(reader, "runs", runIdOf(session));
+    return run?.agent === agent ? run : undefined;
+  });
   await reporter.reportRuns(slices);
   return exportAnswer(signal, request, skipped);
 }

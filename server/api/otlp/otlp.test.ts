@@ -192,24 +192,25 @@ test("a tool's result that states no duration has none", async () => {
   ]);
 });
 
-/** Sends exports of one trace's spans in turn. Returns the runs, and what each export had rejected. */
+/** Sends spans of one trace in one export. Returns how many were rejected. */
+async function sendSpans(call, key, given) {
+  const spans = given.map(({ attributes, endsAt = 1, ...span }) => ({
+    traceId: "ab".repeat(16),
+    spanId: randomBytes(8).toString("hex"),
+    startTimeUnixNano: "1779271500000000000",
+    endTimeUnixNano: `177927150${endsAt}000000000`,
+    attributes: attributesOf(attributes),
+    ...span,
+  }));
+  const body = { resourceSpans: [{ scopeSpans: [{ spans }] }] };
+  return (await call("POST /v1/traces", body, key)).json.partialSuccess?.rejectedSpans ?? 0;
+}
+
+/** Sends exports in turn. Returns the runs, and what each export had rejected. */
 async function runsFrom(...exports) {
   const { call, key, all } = await receiver();
   const rejected = [];
-  for (const own of exports) {
-    const spans = own.map(({ attributes, endsAt = 1, ...span }) => ({
-      traceId: "ab".repeat(16),
-      spanId: randomBytes(8).toString("hex"),
-      startTimeUnixNano: "1779271500000000000",
-      endTimeUnixNano: `177927150${endsAt}000000000`,
-      attributes: attributesOf(attributes),
-      ...span,
-    }));
-    const body = { resourceSpans: [{ scopeSpans: [{ spans }] }] };
-    rejected.push(
-      (await call("POST /v1/traces", body, key)).json.partialSuccess?.rejectedSpans ?? 0,
-    );
-  }
+  for (const spans of exports) rejected.push(await sendSpans(call, key, spans));
   return { runs: all("runs"), rejected };
 }
 
@@ -242,4 +243,12 @@ test("an agent's span that failed decides the status, although the root span suc
   const agent = { parentSpanId, status: { code: 2 }, attributes };
   for (const exports of [[[agent, httpRoot]], [[agent], [chat, httpRoot]]])
     expect((await runsFrom(...exports)).runs).toMatchObject([{ status: "failed" }]);
+});
+
+test("a root span from the service that called an agent does not take the agent's run", async () => {
+  const { call, key, all } = await receiver();
+  const caller = (await call("POST keys", { name: "gateway", role: "reporter" })).json;
+  await sendSpans(call, key, [chat]);
+  const rejected = await sendSpans(call, caller.key, [httpRoot]);
+  expect([all("runs"), rejected]).toMatchObject([[{ agent: "wren", status: null }], 1]);
 });

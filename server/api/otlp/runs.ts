@@ -113,7 +113,7 @@ function addEvent(slice: RunSlice, name: string, at: number, attributes: Attribu
 export function runSlicesOf(
   { resourceSpans, resourceLogs }: OtlpExport,
   agent: string,
-  storedRunOf: (session: string) => Run | undefined,
+  ownRunOf: (session: string) => Run | undefined,
 ): { slices: RunSlice[]; skipped: number } {
   const slices = new Map<string, RunSlice>();
   const otherRoots: Span[] = [];
@@ -145,7 +145,7 @@ export function runSlicesOf(
   // Every request to an instrumented server has a root span, so one is kept only to end a run that
   // has no status. It ends last, and so often comes in a later export than the run's other spans.
   for (const root of otherRoots) {
-    const [slice, run] = [slices.get(root.traceId), storedRunOf(root.traceId)];
+    const [slice, run] = [slices.get(root.traceId), ownRunOf(root.traceId)];
     if ((slice ?? run) && !slice?.ending && !run?.status)
       addSpan(sliceOf(root.traceId, root.startTimeUnixNano, root.endTimeUnixNano), root);
     else skipped++;
