@@ -41,9 +41,16 @@ const actions: Mapping = {
 };
 
 const FAILED = /fail|error|time.?out|timed.out|killed/;
-/** The parts of a status that deny a failure, such as "no errors", "errors: 0" and "error-free". */
-const DENIED =
-  /(?<![a-z\d])(no|not|without|zero|0)[ _-](timed? )?[a-z]+( or [a-z]+)*|[a-z]+([ _-]free\b|[:=] ?0(?=$|[,;)]))/g;
+/** The ways in which a status denies a failure. A 0 can also be a name, as in "step 0 failed". */
+const DENIALS = [
+  /(no|not|without)[ _-](timed? )?[a-z]+( or [a-z]+)*/,
+  /(zero|0)[ _-](error|failure|timeout)s( or [a-z]+)*/,
+  /(?<=^|[,:;(] ?)0 failed/,
+  /[a-z]+[:=] ?0(?=$|[,;)])/,
+  /[a-z]+[ _-]free\b/,
+];
+/** Each is tried only at the start of a word, or a long word would take quadratic time. */
+const DENIED = new RegExp(`(?<![a-z\\d])(${DENIALS.map(({ source }) => source).join("|")})`, "g");
 
 const runs: Mapping = {
   names: ["deliberation_log", "spawn_log"],
