@@ -50,7 +50,8 @@ export function inheritPermissions(descriptor: number, { uid, gid, mode }: Stats
     fchmodSync(descriptor, mode & (fstatSync(descriptor).isDirectory() ? 0o2777 : 0o666));
     fchownSync(descriptor, process.geteuid?.() === 0 ? uid : -1, gid);
   } catch (error) {
-    // This user is not in that group, or the file system has no owners or modes.
-    if (!["EPERM", "ENOTSUP", "ENOSYS"].includes(codeOf(error))) throw error;
+    // This user is not in that group, a rootless container does not map it, or the file system has
+    // no owners or modes.
+    if (!["EPERM", "EINVAL", "ENOTSUP", "ENOSYS"].includes(codeOf(error))) throw error;
   }
 }
