@@ -1,4 +1,5 @@
 import type { Moment } from "@/lib/time/moment";
+import { jsonWithInfinity } from "./json-text";
 import { parseMoment } from "./parse-moment";
 import { maskJson } from "./secrets/mask";
 
@@ -31,9 +32,7 @@ export function isObject(value: unknown): value is Record<string, unknown> {
  * since half a secret would not be recognised.
  */
 export function quoted(value: unknown): string {
-  // JSON has no infinity, and would write it as null.
-  if (typeof value === "number") return String(value);
-  return maskJson(JSON.stringify(value)).slice(0, 80);
+  return maskJson(jsonWithInfinity(value)).slice(0, 80);
 }
 
 export function fieldsOf(source: unknown, timezone: string): Fields {

@@ -5,3 +5,10 @@ export class JsonText<Value> {
 
   constructor(readonly text: string) {}
 }
+
+/** As `JSON.stringify`, but an infinite number becomes a string, and not null. */
+export function jsonWithInfinity(value: unknown): string {
+  return JSON.stringify(value, (_, each: unknown) =>
+    each === Infinity || each === -Infinity ? String(each) : each,
+  );
+}

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { hashOf } from "@/lib/text/hash";
+import { jsonWithInfinity } from "@/server/platform/json-text";
 import { quote, stored } from "@/server/platform/sql";
 import type { Sqlite } from "@/server/platform/sqlite";
 import type { Table } from "./layout";
@@ -57,9 +58,7 @@ export function withKey(keys: number, key: string): number {
  * Serialises blocks for the fact store to keep, so that a restart need not read their rows again.
  */
 export function blocksAsText({ signature }: Table, blocks: KnownBlock[]): string {
-  return JSON.stringify([signature, blocks], (_, value: unknown) =>
-    value === Infinity || value === -Infinity ? String(value) : value,
-  );
+  return jsonWithInfinity([signature, blocks]);
 }
 
 /** Parses the text of `blocksAsText`. Returns null if the table's columns or tier have changed. */

@@ -303,11 +303,11 @@ test("keeps every digit of a key or a reference that is too large for a JavaScri
   ).toEqual(["9007199254740992", "9007199254740993"]);
 });
 
-test("quotes an infinite number as it is", async () => {
+test("names an infinite number in its caveat", async () => {
   const agent = createAgent(scratchFolder(), "heron");
   agent.insert("decision_chain", { decision_key: "d0", confidence: -Infinity });
   expect((await watching(agent.folder)).all("decisions")).toMatchObject([
-    { caveats: ["confidence is not a number from 0 to 1: -Infinity"] },
+    { caveats: ['confidence is not a number from 0 to 1: "-Infinity"'] },
   ]);
 });
 
