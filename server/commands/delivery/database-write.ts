@@ -48,7 +48,7 @@ function assertLogsAreHarmless(file: string): void {
   if (ownerCanWriteLogs(file)) return;
   throw new Error(
     isAnotherUsers(statSync(file))
-      ? "it belongs to another user, and writing could lock the agent out of it. Run chmod g+w on it, and chmod g+ws on its folder, in a group that both users share"
+      ? "it belongs to another user, and writing could lock the agent out of it. Run chmod g+w on it and on any -wal and -shm file, and chmod g+ws on its folder, in a group that both users share"
       : "it is read-only",
   );
 }
