@@ -2,6 +2,7 @@ import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { Command } from "commander";
 import type { ChainVerification } from "@/lib/api/audit";
+import { RequestState } from "@/lib/api/reporting";
 import { auditLines, verifyAuditFile } from "@/server/journal/audit-file";
 import { verifyChain } from "@/server/journal/chain";
 import { checkSignature, signerOf } from "@/server/journal/signature";
@@ -65,7 +66,9 @@ export function verifyCommand(): Command {
       const words = {
         valid: `Valid: it is as ${by} gave it.`,
         invalid: "Invalid: it was changed after signing, or signed with another key.",
-        unsigned: "Unsigned: anyone who can write to its folder could have made it.",
+        unsigned: RequestState.safeParse(file.value).success
+          ? `Not checked: this is a request's state, and only its "answer" is signed. Save that by itself, and verify it.`
+          : "Unsigned: anyone who can write to its folder could have made it.",
       };
       printResult(signature === "valid", words[signature]);
     });

@@ -50,6 +50,8 @@ function publicKeyIn(journal: string): string | null {
 
 async function run(paths: string[], options: Options): Promise<void> {
   const scope = Scope.parse(options);
+  if (options.subsystem !== undefined && scope.level !== 4)
+    console.error(`--subsystem is ignored at level ${scope.level}. It applies only at level 4.`);
   const publicKey =
     scope.level === 1 ? publicKeyIn(journalFileIn(journalFolderIn(options.dataDir, "read"))) : null;
   const report = await readOnce(paths, options, (view, scratch) =>
