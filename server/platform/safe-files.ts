@@ -11,6 +11,7 @@ import {
   rmSync,
   type Stats,
   statSync,
+  unlinkSync,
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
@@ -128,5 +129,14 @@ export function writeSignalFile(runDir: string, name: string, text: string): voi
     closeSync(openSync(file, "wx"));
   } finally {
     rmSync(draft, { force: true });
+  }
+}
+
+/** `rmSync` would take another user's file for a folder, and so give the wrong reason for failing. */
+export function removeSignalFile(runDir: string, name: string): void {
+  try {
+    unlinkSync(join(runDir, name));
+  } catch (error) {
+    if (codeOf(error) !== "ENOENT") throw error;
   }
 }

@@ -2,10 +2,12 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { causeOf } from "@/server/platform/errors";
 import { createAgent } from "@/testing/agent-folder";
 import { rowsFromHuman } from "@/testing/asking";
 import { asUser, CAN_SWITCH_USERS } from "@/testing/unix-users";
 import { scratchFolder } from "@/testing/watching";
+import { deliverLocally } from "./local";
 import { writeOperatorMessage } from "./operator-message";
 import { writeQueue } from "./write-queue";
 
@@ -89,3 +91,15 @@ test.runIf(CAN_SWITCH_USERS)("a database that was read-only takes writes afterwa
   chmodSync(agent.database, 0o644);
   await runCycle();
 });
+
+test.runIf(CAN_SWITCH_USERS)(
+  "a resume says why it cannot remove the agent's own pause",
+  async () => {
+    const { runDir } = agentWith({ isRunDirSticky: true });
+    await asUser(AGENT, () => writeFileSync(join(runDir, "mesh-pause"), ""));
+    const resume = { type: "pause", runDir, filenames: ["mesh-pause"], content: null };
+    await expect(
+      asUser(USERS["a user whose main group is the agent's"], () => deliverLocally(resume)),
+    ).rejects.toSatisfy((error) => causeOf(error) === "permission denied");
+  },
+);

@@ -1,7 +1,6 @@
-import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Delivery } from "@/server/journal/delivery";
-import { writeSignalFile } from "@/server/platform/safe-files";
+import { removeSignalFile, writeSignalFile } from "@/server/platform/safe-files";
 import { readPauseFile } from "@/server/sources/run-dir";
 import type { DatabaseWriter } from "./database-write";
 import { writeOperatorMessage, type MessageSigner } from "./operator-message";
@@ -40,7 +39,7 @@ function setPause(delivery: Extract<LocalDelivery, { type: "pause" }>): string {
   );
   if (filenames.length === 0) return "left alone a pause that was made by hand";
   for (const name of filenames) {
-    if (content === null) rmSync(join(runDir, name), { force: true });
+    if (content === null) removeSignalFile(runDir, name);
     else writeSignalFile(runDir, name, content);
   }
   return `${content === null ? "removed" : "created"} ${filenames.join(", ")}`;
