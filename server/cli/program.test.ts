@@ -22,12 +22,12 @@ async function runCommandLine(...args) {
 }
 
 test.for([
-  [["--level", "5"], "--subsystem is ignored at level 5. It applies only at level 4."],
-  [[], ""],
-])("diagnose says when it ignores a subsystem (%#)", async ([level, warned]) => {
+  ["5", "--subsystem is ignored at level 5. It applies only at level 4."],
+  ["4", ""],
+])("diagnose says when it ignores a subsystem (level %s)", async ([level, warned]) => {
   const scratch = scratchFolder();
   const { folder } = createAgent(scratch, "heron");
-  const args = [folder, "--data-dir", scratch, "--run-dir", scratch, "--json", ...level];
+  const args = [folder, "--data-dir", scratch, "--run-dir", scratch, "--level", level];
   expect(await runCommandLine("diagnose", ...args, "--subsystem", "knowledge")).toMatchObject({
     warned,
   });
