@@ -1,6 +1,7 @@
 import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { DirectiveBody } from "@/lib/api/directives";
 import { RuleBody } from "@/lib/rules/model";
 import { DAY } from "@/lib/time/moment";
 import { startPublisher } from "@/server/cluster/collector/publisher";
@@ -13,6 +14,7 @@ import { receivingAlerts } from "@/testing/alerts";
 import { collecting, natsForTest, replicaOn } from "@/testing/cluster";
 import { NATS_SERVER } from "@/testing/nats";
 import { scratchFolder } from "@/testing/watching";
+import { sendDirective } from "./directive";
 import { addPin, setMonitor } from "./pins";
 import { addRule } from "./rules";
 
@@ -88,6 +90,8 @@ describe.skipIf(!NATS_SERVER)("while a host is loading", () => {
     const { finish } = await slowCollector(bus, heron);
     await expect.poll(() => all("approvals")).toHaveLength(4);
     expect(all("sources", "path=south")).toMatchObject([{ state: "reading" }]);
+    const toAll = DirectiveBody.parse({ to: ["all"], subject: "Lift the moorings" });
+    await expect(sendDirective(commands, "ana", toAll)).rejects.toThrow("Not every agent");
     const list = { name: "approvals", query: "status=pending" };
     const { id } = await addPin(commands, "ana", { name: "Waiting", list });
     await setMonitor(commands, "ana", id, { when: "above", figure: 3, forMinutes: 0 });
@@ -107,6 +111,7 @@ describe.skipIf(!NATS_SERVER)("while a host is loading", () => {
     await expect.poll(titles).toEqual(["flood", "fire", "frost", "new-storm"]);
     await expect.poll(() => all("pins")).toMatchObject([{ state: "clear" }]);
     expect(all("sources", "path=south")).toMatchObject([{ state: "current" }]);
+    expect(await sendDirective(commands, "ana", toAll)).toMatchObject({ to: ["heron", "ibis"] });
   });
 
   test("rules go on once it is unreachable, though it left a folder half read", async () => {
