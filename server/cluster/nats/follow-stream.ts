@@ -69,8 +69,11 @@ export function followStream(bus: NatsClients, stream: Stream, reader: StreamRea
    */
   async function hasGoneBack(readTo: number): Promise<boolean> {
     // Ask again, since messages may have been read after the stream's state was last fetched.
-    const { state } = await bus.manager.streams.info(stream.name);
-    return state.last_seq < readTo || (readTo > 0 && (await isLastReplaced()));
+    const { state, cluster } = await bus.manager.streams.info(stream.name);
+    if (state.last_seq >= readTo) return readTo > 0 && isLastReplaced();
+    // During an election any server may answer, and it may not have applied the last messages yet.
+    if (cluster && !cluster.leader) throw new Error("it has no leader");
+    return true;
   }
 
   /** Whether another message now has the position of the last one that was taken. */

@@ -1,5 +1,5 @@
 import { cpSync, rmSync } from "node:fs";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { reporterFor } from "@/server/commands/reporter";
 import type { NatsSettings } from "@/server/platform/settings";
 import { createAgent } from "@/testing/agent-folder";
@@ -8,6 +8,7 @@ import { NATS_SERVER, startNats } from "@/testing/nats";
 import { scratchFolder } from "@/testing/watching";
 import { connectNats } from "./connect";
 import { followStream } from "./follow-stream";
+import { ELECTION_MS, retryFor } from "./retry";
 import { ANOTHER_JOURNAL } from "./signing-key";
 import { ensureStream, FACTS, SUBJECTS } from "./streams";
 
@@ -179,3 +180,32 @@ describe.skipIf(!NATS_SERVER)("when NATS is put back from an older copy", () => 
     await expect.poll(() => replica.all("problems")).toEqual([]);
   });
 });
+
+test.skipIf(!NATS_SERVER)(
+  "a stream with no leader is not believed to have lost messages",
+  async () => {
+    const { servers, urls, stop } = await startNats(scratchFolder(), 3);
+    onTestFinished(stop);
+    const clients = await connectNats(
+      { servers: urls, copies: 2 },
+      { name: "test", patienceMs: 0 },
+    );
+    onTestFinished(() => clients.nats.close());
+    const { cluster } = await retryFor(ELECTION_MS, async () => {
+      await ensureStream(clients, FACTS);
+      await clients.js.publish(SUBJECTS.facts("pond"), "", { msgID: "only" });
+      return ensureStream(clients, FACTS);
+    });
+    const warn = vi.spyOn(console, "warn").mockReturnValue();
+    onTestFinished(() => warn.mockRestore());
+
+    // The reader is ahead of the remaining server, as it is when a leader dies just after a message.
+    await servers.find((_, place) => `s${place}` === cluster.leader).kill();
+    const following = followStream(clients, FACTS, { after: () => 2, take: () => undefined });
+    onTestFinished(following.stop);
+    const warning = () => warn.mock.calls.flat().find((text) => /no leader|has lost/.test(text));
+    await expect.poll(warning, { timeout: 2 * ELECTION_MS }).toBeDefined();
+    expect(warning()).toBe("Cannot read COMPOSITOR_FACTS for now: it has no leader");
+  },
+  90_000,
+);
