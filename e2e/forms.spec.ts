@@ -355,7 +355,7 @@ test("a refusal is not shown in the form of another command", async ({
   await button(page, "Silence for an hour").click();
   await expect(refusal).toBeVisible();
   await button(page, "Remove the pin").click();
-  await expect(button(page, "Yes, remove the pin")).toBeFocused();
+  await expect(button(page, "Yes, remove the pin")).toBeVisible();
   await expect(refusal).toBeHidden();
 });
 

@@ -59,8 +59,11 @@ interface ConfirmProps {
   label: string;
   tone?: Tone;
   disabled?: boolean;
-  /** The button takes the focus. This is for a form with no field that replaces its opener. */
-  autoFocus?: boolean;
+  /**
+   * The button that takes the focus, in a form with no field that replaces its opener. Choose
+   * "cancel" if the command cannot be undone, or a double Enter on the opener would give it.
+   */
+  focusOn?: "confirm" | "cancel";
   /**
    * `facts` is any JSON value that the command's effect depends on. If it changes, the form shows
    * `ifChanged` and sends nothing until the operator has read that. Null until the facts are known.
@@ -77,7 +80,7 @@ export function Confirm({
   label,
   tone = "sand",
   disabled,
-  autoFocus,
+  focusOn,
   dependsOn,
   onConfirm,
   onCancel,
@@ -124,7 +127,7 @@ export function Confirm({
         <div className="flex flex-wrap gap-1">
           <Pill
             type="submit"
-            autoFocus={autoFocus}
+            autoFocus={focusOn === "confirm"}
             tone={isBlocked ? "slate" : tone}
             aria-disabled={isBlocked}
             onClick={(event) => {
@@ -136,7 +139,7 @@ export function Confirm({
             {label}
           </Pill>
           {onCancel ? (
-            <Pill tone="slate" onClick={onCancel} className="h-10">
+            <Pill tone="slate" autoFocus={focusOn === "cancel"} onClick={onCancel} className="h-10">
               Cancel
             </Pill>
           ) : null}

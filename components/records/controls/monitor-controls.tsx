@@ -92,7 +92,7 @@ export function MonitorControls({ pin: { id, monitor, silencedUntil } }: { pin: 
         <Confirm
           command={command}
           label="Yes, remove the pin"
-          autoFocus
+          focusOn="cancel"
           tone="warn"
           onConfirm={() => command.send("DELETE pins/{id}", { id })}
           onCancel={() => showRemoval(false)}

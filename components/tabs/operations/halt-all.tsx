@@ -60,7 +60,7 @@ export function HaltAll(): ReactNode {
     >
       {form ? (
         <Confirm
-          autoFocus
+          focusOn="confirm"
           command={command}
           label={`Confirm ${form.action}`}
           disabled={named.length === 0}

@@ -59,7 +59,7 @@ function KeyRow({ info }: { info: KeyInfo }): ReactNode {
         <Confirm
           command={command}
           label="Revoke for good"
-          autoFocus
+          focusOn="cancel"
           tone="warn"
           onConfirm={revoke}
           onCancel={() => setAsking(false)}
