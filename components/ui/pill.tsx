@@ -17,9 +17,13 @@ export function Pill({
   return (
     <button
       type="button"
-      data-tone={tone}
+      data-tone={disabled ? "slate" : tone}
       aria-disabled={disabled}
       onClick={disabled ? (event) => event.preventDefault() : onClick}
+      onKeyDown={(event) => {
+        // An Enter that is held down presses once, even if the focus moves on to another pill.
+        if (event.key === "Enter" && event.repeat) event.preventDefault();
+      }}
       className={clsx(PILL, className)}
       {...props}
     />

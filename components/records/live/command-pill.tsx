@@ -12,14 +12,7 @@ interface CommandPillProps extends Omit<ComponentProps<typeof Pill>, "onClick"> 
  * A button that sends a command at one press, with no step to confirm it. It is absent for a caller
  * who may not use it, and does nothing while the command is under way.
  */
-export function CommandPill({ command, onPress, tone, ...pill }: CommandPillProps): ReactNode {
+export function CommandPill({ command, onPress, ...pill }: CommandPillProps): ReactNode {
   if (command.whyNotAllowed) return null;
-  return (
-    <Pill
-      {...pill}
-      tone={command.busy ? "slate" : tone}
-      aria-disabled={command.busy}
-      onClick={command.busy ? undefined : singleClick(onPress)}
-    />
-  );
+  return <Pill {...pill} disabled={command.busy} onClick={singleClick(onPress)} />;
 }
