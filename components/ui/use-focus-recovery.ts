@@ -3,6 +3,9 @@ import { useEffect } from "react";
 /** The parts of the page that this covers. `Sheet` looks after its own focus. */
 const AREAS = "main, [data-flyout]";
 
+/** Controls, and the rows of a virtual list, which come and go as it scrolls. */
+const NEVER_CHOSEN = "a, button, input, select, textarea, summary, [aria-posinset]";
+
 /** An element, and the index of the child that held the focus. */
 type Ancestor = [element: HTMLElement, index: number];
 
@@ -14,8 +17,7 @@ function ancestorsOf(element: Element): Ancestor[] {
 
 /** Focuses an element that is no control, and says whether it could. A hidden one cannot. */
 function focusBox(box: Element | null): boolean {
-  if (!(box instanceof HTMLElement) || box.matches("a, button, input, select, textarea, summary"))
-    return false;
+  if (!(box instanceof HTMLElement) || box.matches(NEVER_CHOSEN)) return false;
   // The attribute stays, so that a sheet that is opened from here can give the focus back.
   if (!box.hasAttribute("tabindex")) box.tabIndex = -1;
   box.focus({ preventScroll: true });
@@ -42,8 +44,10 @@ export function useFocusRecovery(): void {
 
     const observer = new MutationObserver(() => {
       if (focused?.isConnected !== false || document.activeElement !== document.body) return;
+      // Nothing behind an open dialog may take the focus.
+      const top = [...document.querySelectorAll("[role=dialog]")].at(-1) ?? document;
       for (const [element, index] of ancestors) {
-        if (!element.isConnected) continue;
+        if (!top.contains(element)) continue;
         if (focusBox(element.children[index] ?? element.lastElementChild) || focusBox(element))
           return;
       }
