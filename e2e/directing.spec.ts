@@ -4,7 +4,7 @@ import { expect } from "@playwright/test";
 import { createAgent } from "@/testing/agent-folder";
 import { copyCorpus } from "./support/corpus";
 import { test } from "./support/fixtures";
-import { panel, rowsOf, signIn, totalOf } from "./support/operator";
+import { panel, rowsOf, signIn, totalOf, visit } from "./support/operator";
 
 async function startDirective(page, to) {
   await page.keyboard.press("Control+k");
@@ -163,8 +163,11 @@ for (const width of [1440, 390]) {
       const compositor = await serve({ paths: [corpus] });
       await signIn(page, compositor);
       await closeStaleAndUndo(page, compositor, /evidence for|waits for a verdict/);
+      await visit(page, `${compositor.url}/meta/debt`);
       const actions = await page.getByRole("group", { name: "Actions" }).boundingBox();
-      expect(actions.height, "The buttons take two rows at most").toBeLessThan(100);
+      expect(actions.height, "The buttons take one row, or two on a phone").toBeLessThan(
+        width === 390 ? 100 : 40,
+      );
       await decideTen(page);
     });
   });

@@ -15,11 +15,11 @@ export function ActionBar({ buttons }: { buttons: ActionButton[] }): ReactNode {
       {buttons.map(({ key, label, run }) => (
         <Pill
           key={key}
-          tone={run ? "sand" : "slate"}
-          aria-disabled={!run}
+          tone="sand"
+          disabled={!run}
           aria-keyshortcuts={key}
           onClick={run}
-          className="px-3! max-sm:grow max-sm:justify-center max-sm:px-1.5!"
+          className="max-w-32 grow justify-center px-1.5!"
         >
           <span aria-hidden className="text-prose max-md:hidden">
             {key}
