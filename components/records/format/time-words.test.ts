@@ -16,6 +16,7 @@ test("times within an hour are relative, and the others have their time of day",
   const times = [
     "2030-03-15T01:55Z",
     "2030-03-15T01:59:30Z",
+    "2030-03-15T02:00:04Z",
     "2030-03-15T02:00:30Z",
     "2030-03-15T02:30Z",
     "2030-03-15T05:00Z",
@@ -23,6 +24,7 @@ test("times within an hour are relative, and the others have their time of day",
   ];
   expect(times.map((at) => shortTime(at, now, "UTC"))).toEqual([
     "5 min ago",
+    "just now",
     "just now",
     "now",
     "in 30 min",

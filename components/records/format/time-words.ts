@@ -53,7 +53,8 @@ export function fullTime(moment: string, zone: string): string {
 export function relativeTime(moment: string, now: number): string {
   const age = now - Date.parse(moment);
   const size = Math.abs(age);
-  if (size < MINUTE) return age > 0 ? "just now" : "now";
+  // The page reads the clock every 5 seconds, so what has just happened can seem that far ahead.
+  if (size < MINUTE) return age > -5000 ? "just now" : "now";
   const span = size < 2 * HOUR ? `${Math.floor(size / MINUTE)} min` : spanInWords(size);
   return age < 0 ? `in ${span}` : `${span} ago`;
 }
