@@ -118,3 +118,20 @@ test("a button whose command is under way looks disabled, keeps the focus, and s
   await name.press("Enter");
   await expect.poll(() => sent).toBe(1);
 });
+
+test("Tab still reaches what a verdict would write after its form was cancelled", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const agent = createAgent(scratch, "heron");
+  ask(agent);
+  await signIn(page, await serve({ paths: [agent.folder] }), "/operations/inbox");
+  await button(page, "Defer").press("Enter");
+  await expect(button(page, "Confirm deferral")).toBeEnabled();
+  await page.keyboard.press("Escape");
+  await expect(button(page, "Confirm deferral")).toBeHidden();
+
+  await button(page, "Reply").press("Tab");
+  await expect(page.locator("summary", { hasText: "see exactly" })).toBeFocused();
+});

@@ -3,8 +3,11 @@ import { useEffect } from "react";
 /** The parts of the page that this covers. `Sheet` looks after its own focus. */
 const AREAS = "main, [data-flyout]";
 
-/** Controls, and the rows of a virtual list, which come and go as it scrolls. */
-const NEVER_CHOSEN = "a, button, input, select, textarea, summary, [aria-posinset]";
+/**
+ * Controls; `details`, whose summary Tab would skip once it has a tabindex of -1; and the rows of a
+ * virtual list, which come and go as it scrolls.
+ */
+const NEVER_CHOSEN = "a, button, input, select, textarea, summary, details, [aria-posinset]";
 
 /** An element, and the index of the child that held the focus. */
 type Ancestor = [element: HTMLElement, index: number];
