@@ -19,7 +19,7 @@ export function ActionBar({ buttons }: { buttons: ActionButton[] }): ReactNode {
           disabled={!run}
           aria-keyshortcuts={key}
           onClick={run}
-          className="max-w-32 grow justify-center px-1.5!"
+          className="max-w-32 grow justify-center! px-1.5!"
         >
           <span aria-hidden className="text-prose max-md:hidden">
             {key}
