@@ -160,7 +160,8 @@ export function PlannedWrites({ plan, reason }: { plan: Plan; reason: string }):
                 )}
               </li>
               <li>
-                Touches <span className="text-ink">{wakeFile}</span>
+                Touches <span className="text-ink">{wakeFile}</span>, unless the agent could not
+                remove it
               </li>
             </>
           )}

@@ -7,7 +7,7 @@ import {
   type Piece,
   piecesOf,
 } from "@/server/cluster/nats/fact-batch";
-import { RETRY_MS } from "@/server/cluster/nats/retry";
+import { publishFailureOf, RETRY_MS } from "@/server/cluster/nats/retry";
 import { FACTS, SUBJECTS } from "@/server/cluster/nats/streams";
 import { causeOf } from "@/server/platform/errors";
 import { type CollectorStore, NEW_SNAPSHOT } from "./store";
@@ -74,7 +74,7 @@ export function startPublisher(
     try {
       return (await bus.js.publish(subject, data, { msgID, headers })).seq;
     } catch (error) {
-      const warning = `Cannot publish for now, and will catch up: ${causeOf(error)}`;
+      const warning = `Cannot publish for now, and will catch up: ${publishFailureOf(error)}`;
       if (warning !== lastWarning && !isStopped()) console.warn(warning);
       lastWarning = warning;
       return null;

@@ -8,6 +8,7 @@ import { collecting, natsForTest, replicaOn } from "@/testing/cluster";
 import { NATS_SERVER } from "@/testing/nats";
 import { scratchFolder } from "@/testing/watching";
 import { connectNats } from "./connect";
+import { publishFailureOf } from "./retry";
 
 /** With patience, so that an error shows that waiting was rightly not tried. */
 const reach = (settings, patienceMs = Infinity) =>
@@ -50,6 +51,14 @@ describe.skipIf(!NATS_SERVER)("NATS", () => {
       );
     },
   );
+
+  test("is not said to lack JetStream when only a stream is missing", async () => {
+    const { bus } = await natsForTest();
+    const { js, nats } = await connectNats(bus, { name: "test", patienceMs: 0 });
+    const failure = await js.publish("compositor.journal", "").catch(publishFailureOf);
+    await nats.close();
+    expect(failure).toBe("its stream is missing, or has no leader");
+  });
 
   test("takes an NKey's seed, and names a file that is none", async () => {
     const user = nkeys.createUser();

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { causeOf } from "@/server/platform/errors";
 
 export const RETRY_MS = 250;
 
@@ -16,4 +17,10 @@ export async function retryFor<T>(timeoutMs: number, work: () => Promise<T>): Pr
       await sleep(RETRY_MS);
     }
   }
+}
+
+/** Why a message was not confirmed. The client says "jetstream is not enabled" of an election too. */
+export function publishFailureOf(error: unknown): string {
+  const isUnanswered = error instanceof Error && error.name === "JetStreamNotEnabled";
+  return isUnanswered ? "its stream is missing, or has no leader" : causeOf(error);
 }

@@ -4,11 +4,10 @@ import { faultOf, ChainLink } from "@/server/journal/chain";
 import { linksAfter } from "@/server/journal/entry";
 import { type Journal, nextLink, putLink } from "@/server/journal/journal";
 import type { Signer } from "@/server/journal/signature";
-import { causeOf } from "@/server/platform/errors";
 import type { NatsClients } from "./connect";
 import { followStream } from "./follow-stream";
 import { readNext, type StreamMessage } from "./read-next";
-import { ELECTION_MS, retryFor } from "./retry";
+import { ELECTION_MS, publishFailureOf, retryFor } from "./retry";
 import { seal, unseal } from "./signed";
 import { ANOTHER_JOURNAL } from "./signing-key";
 import { isWrongLastSequence, JOURNAL, SUBJECTS } from "./streams";
@@ -25,7 +24,7 @@ export function assertSendable(bus: NatsClients, text: string): void {
 
 /** Refuses a command whose message may or may not have reached the stream. */
 export function unconfirmed(error: unknown): never {
-  const detail = `NATS has not confirmed it (${causeOf(error)}), so it may or may not be recorded.`;
+  const detail = `NATS has not confirmed it (${publishFailureOf(error)}), so it may or may not be recorded.`;
   throw new Refusal(503, `${detail} Check before you try again.`);
 }
 
