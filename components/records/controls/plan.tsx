@@ -160,8 +160,7 @@ export function PlannedWrites({ plan, reason }: { plan: Plan; reason: string }):
                 )}
               </li>
               <li>
-                Touches <span className="text-ink">{wakeFile}</span>, unless the agent could not
-                remove it
+                Touches <span className="text-ink">{wakeFile}</span>, if the agent may remove it
               </li>
             </>
           )}
