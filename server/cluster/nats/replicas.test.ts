@@ -172,6 +172,14 @@ describe.skipIf(!NATS_SERVER)("replicas", () => {
       .toMatchObject([{ subject: "Prune the hedge" }]);
   });
 
+  test("take in a journal that has entries and no signing key yet, as `keys add` leaves it", async () => {
+    const { bus } = await natsForTest();
+    const dataDir = scratchFolder();
+    await openJournal(journalFileIn(dataDir)).append("cy", { action: "key.revoked", name: "x" });
+    await replicaOn(bus, { dataDir });
+    expect(chainOf(await replicaOn(bus))).toMatchObject({ intact: true, entries: 1 });
+  });
+
   test("pass over an entry that another key signed, and go on", async () => {
     const { bus } = await natsForTest();
     const replica = await replicaOn(bus);

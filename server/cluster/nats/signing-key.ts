@@ -32,12 +32,11 @@ export async function shareSigningKey(
   sql: Sql,
   passphrase: string | null,
 ): Promise<void> {
-  const own = storedSecret(sql, SIGNING_KEY_NAME);
+  const own = storedSecret(sql, SIGNING_KEY_NAME) ?? newSigningKey();
   const lock = passphrase === null ? {} : { cipher: "aes-256-cbc", passphrase };
-  const offered = createPrivateKey(own ?? newSigningKey()).export({ ...PEM, ...lock });
+  const offered = createPrivateKey(own).export({ ...PEM, ...lock });
   const shared = await publishIfAbsent(bus, SIGNING_KEY, SUBJECTS.signingKey, offered.toString());
   const key = decryptKey(shared, passphrase);
-  if (key === own) return;
-  if (lastLink(sql)) throw new Error(ANOTHER_JOURNAL);
+  if (key !== own && lastLink(sql)) throw new Error(ANOTHER_JOURNAL);
   sql.run("INSERT OR REPLACE INTO secrets VALUES (?, ?)", SIGNING_KEY_NAME, key);
 }
