@@ -1,4 +1,4 @@
-import { renameSync } from "node:fs";
+import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { DirectiveBody } from "@/lib/api/directives";
@@ -13,9 +13,12 @@ import { createAgent } from "@/testing/agent-folder";
 import { receivingAlerts } from "@/testing/alerts";
 import { collecting, natsForTest, replicaOn } from "@/testing/cluster";
 import { NATS_SERVER } from "@/testing/nats";
-import { scratchFolder } from "@/testing/watching";
+import { servicesOn } from "@/testing/serving";
+import { scratchFolder, watching } from "@/testing/watching";
+import { criticalItems } from "./alerts/critical-items";
 import { sendDirective } from "./directive";
 import { addPin, setMonitor } from "./pins";
+import { ruleVerdicts } from "./rule-verdicts";
 import { addRule } from "./rules";
 
 const CRITICAL = { message_type: "escalation", severity: "critical" };
@@ -48,6 +51,18 @@ function follow(path, onStored) {
   return { mesh, store, runDir };
 }
 
+/** Stores that an agent's folder is being read. */
+function markReading(store, { id, folder }, at = null) {
+  const part = { root: folder, folder, owner: id, path: ".", table: null };
+  const reading = { type: "files", state: "reading", parts: 0, schemaVersion: null };
+  store.apply([{ part, upserts: [sourceFact(part, at, reading)], removals: [] }]);
+}
+
+function approveAll(commands) {
+  const until = new Date(Date.now() + DAY).toISOString();
+  return addRule(commands, "ana", RuleBody.parse({ until, action: "allow", request: {} }));
+}
+
 /** A collector whose first snapshot is not complete until `finish` is called. */
 async function slowCollector(settings, agent) {
   const bus = await connectNats(settings, { name: "test", patienceMs: 0 });
@@ -72,11 +87,10 @@ describe.skipIf(!NATS_SERVER)("while a host is loading", () => {
     const replica = await replicaOn(bus, {}, { webhooks });
     const [heron, ibis] = ["heron", "ibis"].map((id) => createAgent(scratchFolder(), id));
     await collecting({ bus, paths: [ibis.folder] });
-    const { commands, all } = replica;
-    const until = new Date(Date.now() + DAY).toISOString();
-    await addRule(commands, "ana", RuleBody.parse({ until, action: "allow", request: {} }));
+    const { engine, commands, all } = replica;
+    await approveAll(commands);
     return {
-      ...{ bus, commands, all, heron, ibis },
+      ...{ bus, engine, commands, all, heron, ibis },
       titles: () => alerts().map(({ title }) => title),
       statuses: () =>
         Object.fromEntries(all("approvals").map((each) => [each.subject, each.status])),
@@ -117,21 +131,76 @@ describe.skipIf(!NATS_SERVER)("while a host is loading", () => {
   test("rules go on once it is unreachable, though it left a folder half read", async () => {
     const { bus, all, heron, ibis, statuses } = await setUp();
     const { store, stop } = await slowCollector(bus, heron);
-    const part = {
-      root: heron.folder,
-      folder: heron.folder,
-      owner: "heron",
-      path: ".",
-      table: null,
-    };
-    const reading = { type: "files", state: "reading", parts: 0, schemaVersion: null };
-    store.apply([{ part, upserts: [sourceFact(part, null, reading)], removals: [] }]);
+    markReading(store, heron);
     await stop();
     await expect.poll(() => all("sources", "path=south")).toMatchObject([{ state: "failing" }]);
     expect(all("sources", "state=reading")).toMatchObject([{ agent: "heron" }]);
     ask(ibis, "plan");
     await expect.poll(statuses).toEqual({ plan: "approved" });
   });
+
+  test("rules go on though it was lost with a half-read folder that another host has too", async () => {
+    const { bus, all, ibis, statuses } = await setUp();
+    const { store, stop } = await slowCollector(bus, ibis);
+    markReading(store, ibis, new Date(Date.now() + DAY));
+    await stop();
+    await expect.poll(() => all("sources", "path=south")).toMatchObject([{ state: "failing" }]);
+    expect(all("sources", "state=reading")).toMatchObject([{ origins: { length: 2 } }]);
+    ask(ibis, "plan");
+    await expect.poll(statuses).toEqual({ plan: "approved" });
+  });
+
+  test("its critical items stay listed as they were, so that none is announced again", async () => {
+    const { bus, engine, all, heron } = await setUp();
+    ask(heron, "storm", CRITICAL);
+    const earlier = await collecting({ bus, host: "south", paths: [heron.folder] });
+    await expect.poll(() => all("approvals")).toHaveLength(1);
+    const listCritical = criticalItems(engine);
+    expect(await listCritical()).toMatchObject([{ title: "storm" }]);
+
+    await earlier.stop();
+    rmSync(join(heron.folder, "transport"), { recursive: true });
+    const { finish } = await slowCollector(bus, heron);
+    await expect.poll(() => all("approvals")).toEqual([]);
+    expect(await listCritical()).toMatchObject([{ title: "storm" }]);
+    finish();
+    await expect.poll(listCritical).toEqual([]);
+  });
+
+  test("a monitor that had just fired is announced", async () => {
+    const { bus, engine, commands, all, heron, titles } = await setUp();
+    await slowCollector(bus, heron);
+    await expect.poll(() => all("sources", "path=south")).toMatchObject([{ state: "reading" }]);
+    const list = { name: "approvals", query: "" };
+    const { id, name } = await addPin(commands, "ana", { name: "Waiting", list });
+    await setMonitor(commands, "ana", id, { when: "below", figure: 1, forMinutes: 0 });
+    const fired = { id, name, state: "firing", detail: "", digest: null, deliveries: [] };
+    await engine.journal.append("compositor", { action: "monitor.changed", ...fired });
+    await expect.poll(titles).toEqual(["The monitor Waiting has fired"]);
+  });
+});
+
+test("a request whose answer is read a moment after it, as in a `git pull`, is left alone", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  const { engine, all, total } = await watching(agent.folder);
+  const { commands } = servicesOn(engine);
+  await approveAll(commands);
+  // The test runs each round of the background work itself.
+  commands.stop();
+  const [applyRules, listCritical] = [ruleVerdicts(commands), criticalItems(engine)];
+  const round = () => applyRules().then(listCritical);
+  await round();
+
+  for (const subject of ["old-plan", "new-plan"]) ask(agent, subject);
+  for (const subject of ["old-storm", "new-storm"]) ask(agent, subject, CRITICAL);
+  await expect.poll(() => total("approvals")).toBe(4);
+  expect(await round()).toEqual([]);
+  for (const subject of ["old-plan", "old-storm"]) answer(agent, subject);
+  await expect.poll(() => total("approvals", "status=answered")).toBe(2);
+
+  expect(await round()).toMatchObject([{ title: "new-storm" }]);
+  await engine.catchUp();
+  expect(all("approvals", "status=approved")).toMatchObject([{ subject: "new-plan" }]);
 });
 
 test("a folder that appears is `reading` from before its first fact until after its last", async () => {

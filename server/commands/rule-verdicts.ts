@@ -43,6 +43,8 @@ const pendingIn = cachedQuery(["approvals", "gates"], (reader) =>
 export function ruleVerdicts(context: CommandContext): () => Promise<void> {
   const { journal, reader, rules } = context;
   let examined = { ruleSet: "", requests: new Set<string>() };
+  // A request is examined once two calls have found it, since its answer may be read a moment later.
+  let foundBefore = new Set<string>();
   // Rules leave a deferred request to its operator, even after the deferral has ended.
   const deferred = new Set<string>();
   journal.follow((entry) => {
@@ -95,7 +97,9 @@ export function ruleVerdicts(context: CommandContext): () => Promise<void> {
     if (ruleSet === "" || !context.isIndexed()) return;
     if (ruleSet !== examined.ruleSet) examined = { ruleSet, requests: new Set() };
     const end = performance.now() + LONGEST_CALL_MS;
-    const due = pendingIn(reader).filter(({ version }) => !examined.requests.has(version));
+    const found = pendingIn(reader).filter(({ version }) => !examined.requests.has(version));
+    const due = found.filter(({ id }) => foundBefore.has(id));
+    foundBefore = new Set(found.map(({ id }) => id));
     for (const { id, version } of due) {
       // The answer to a request can be in any agent's folder.
       if (loadingPlaces(reader).length > 0) return;

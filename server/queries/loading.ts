@@ -28,7 +28,9 @@ export const loadingPlaces = cachedQuery(["sources"], (reader): string[] => {
     select(reader, "sources", "WHERE state = 'reading' AND type IN ('files', 'collector')"),
     select(reader, "sources", "WHERE state = 'failing' AND type = 'collector'"),
   ];
-  return placesOf(reading).filter((place) => !isAmong(placesOf(lost), place));
+  // One path of one agent on two hosts is one source, and its state may be the lost host's.
+  const isLost = (place: string): boolean => isAmong(placesOf(lost), place);
+  return placesOf(reading.filter((source) => !placesOf([source]).some(isLost)));
 });
 
 /** Whether an agent's data may be in one of these places. So it may, if it has no source yet. */

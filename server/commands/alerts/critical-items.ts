@@ -4,29 +4,28 @@ import type { Engine } from "@/server/queries/engine";
 import { loadingPlaces, mayBeIn } from "@/server/queries/loading";
 
 /**
- * Returns a function that lists the critical attention items. It leaves out a new item whose agent
- * is still being loaded, since that item may turn out to be false.
+ * Returns a function that lists the critical attention items. A new item is listed once two calls
+ * in a row have found it, since what ends it may be read a moment later. While an agent is loading,
+ * its items stay as they were.
  */
 export function criticalItems({ views, catchUp }: Engine): () => Promise<AttentionItem[]> {
   const { reader } = views.full;
-  let listed: Set<string> | null = null;
-  const isNew = ({ id }: AttentionItem): boolean => listed?.has(id) === false;
-
-  function itemsWhile(loading: string[]): AttentionItem[] {
-    return attention(reader, Date.now())
-      .filter(({ severity }) => severity === "critical")
-      .filter((item) => !isNew(item) || !mayBeIn(reader, item.agent, loading));
-  }
+  let listed: AttentionItem[] | null = null;
+  let foundOnce: AttentionItem[] = [];
 
   return async () => {
     const loading = loadingPlaces(reader);
-    let items = itemsWhile(loading);
-    // Agents' health is judged a little after their facts are stored, so confirm a new item.
-    if (items.some(isNew)) {
-      await catchUp();
-      items = itemsWhile([...loading, ...loadingPlaces(reader)]);
-    }
-    listed = new Set(items.map(({ id }) => id));
-    return items;
+    // A monitor has waited already, before it fired.
+    const waits = ({ agent, target }: AttentionItem): boolean =>
+      target.kind !== "pins" && mayBeIn(reader, agent, loading);
+    const all = attention(reader, Date.now()).filter(({ severity }) => severity === "critical");
+    listed ??= all;
+    const known = new Set([...listed, ...foundOnce].map(({ id }) => id));
+    const found = all.filter((item) => !waits(item));
+    listed = [...listed.filter(waits), ...found.filter(({ id }) => known.has(id))];
+    foundOnce = found.filter(({ id }) => !known.has(id));
+    // Agents' health is judged a little after their facts are stored.
+    if (foundOnce.length > 0) await catchUp();
+    return listed;
   };
 }
