@@ -1,6 +1,7 @@
 import pLimit from "p-limit";
 import { causeOf } from "@/server/platform/errors";
 import type { Engine } from "@/server/queries/engine";
+import { followLoading } from "@/server/queries/loading";
 import type { ResearchTools } from "@/server/research/tools";
 import { criticalItems } from "./alerts/critical-items";
 import { alertWatch } from "./alerts/watch";
@@ -65,6 +66,7 @@ export function openCommands(
     catchUp,
     catchUpLater,
     isIndexed: () => engine.mesh().ready && engine.mesh().stalled === null,
+    loadingPlaces: followLoading(reader),
     oneTriageAtATime: (record) =>
       triageQueue(async () => {
         const recorded = await record();
@@ -82,8 +84,8 @@ export function openCommands(
   };
   const breaker = openBreaker(context, signer, unrecorded);
   const applyRules = ruleVerdicts(context);
-  const stopMonitors = startMonitors(engine, context.pins, research, webhooks);
-  const listCritical = criticalItems(engine);
+  const stopMonitors = startMonitors(engine, context, research, webhooks);
+  const listCritical = criticalItems(engine, context.loadingPlaces);
   const watchForAlerts = alertWatch(journal, webhooks);
   let checking: Promise<void> | null = null;
 

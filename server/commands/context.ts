@@ -28,6 +28,8 @@ export interface CommandContext extends Pick<Engine, "pauses" | "catchUp" | "cat
   deliveryQueue: DeliveryQueue;
   /** Every source has been read, and the index is being kept up to date. */
   isIndexed: () => boolean;
+  /** The hosts and folders that are only partly in the index, and are still waited for. */
+  loadingPlaces: () => string[];
   /**
    * Runs one change to flags or claims at a time, and then waits for the index to show it. Each
    * change reads from the index the states that it replaces.

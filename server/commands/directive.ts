@@ -12,7 +12,6 @@ import { someOf } from "@/lib/text/words";
 import { select } from "@/server/index/select";
 import type { OperatorMessage } from "@/server/journal/delivery";
 import type { EventOf } from "@/server/journal/event";
-import { loadingPlaces } from "@/server/queries/loading";
 import type { Reader } from "@/server/queries/reader";
 import { recordOr404 } from "@/server/queries/record";
 import { addresseesOf, lookUpAgent, allAddressees, foldersOf } from "./addressees";
@@ -33,8 +32,8 @@ function meansEveryAgent(name: string): boolean {
 }
 
 /** Why a directive to every agent cannot go yet. Null if it can, or if it names its agents. */
-function whyTooEarly({ isIndexed, reader }: CommandContext, names: string[]): string | null {
-  return names.some(meansEveryAgent) && (!isIndexed() || loadingPlaces(reader).length > 0)
+function whyTooEarly({ isIndexed, loadingPlaces }: CommandContext, names: string[]): string | null {
+  return names.some(meansEveryAgent) && (!isIndexed() || loadingPlaces().length > 0)
     ? "Not every agent has been read yet. Name the agents, or try again."
     : null;
 }

@@ -3,10 +3,11 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { DirectiveBody } from "@/lib/api/directives";
 import { RuleBody } from "@/lib/rules/model";
-import { DAY } from "@/lib/time/moment";
+import { DAY, MINUTE } from "@/lib/time/moment";
 import { startPublisher } from "@/server/cluster/collector/publisher";
 import { openStore } from "@/server/cluster/collector/store";
 import { connectNats } from "@/server/cluster/nats/connect";
+import { followLoading } from "@/server/queries/loading";
 import { followMesh } from "@/server/sources/mesh";
 import { sourceFact } from "@/server/sources/notices";
 import { createAgent } from "@/testing/agent-folder";
@@ -77,7 +78,7 @@ async function slowCollector(settings, agent) {
   }
   onTestFinished(() => stop().then(() => bus.nats.close()));
   await mesh.firstRead;
-  return { store, finish: publisher.allSourcesRead, stop };
+  return { store, wake, finish: publisher.allSourcesRead, stop };
 }
 
 describe.skipIf(!NATS_SERVER)("while a host is loading", () => {
@@ -151,11 +152,11 @@ describe.skipIf(!NATS_SERVER)("while a host is loading", () => {
   });
 
   test("its critical items stay listed as they were, so that none is announced again", async () => {
-    const { bus, engine, all, heron } = await setUp();
+    const { bus, engine, commands, all, heron } = await setUp();
     ask(heron, "storm", CRITICAL);
     const earlier = await collecting({ bus, host: "south", paths: [heron.folder] });
     await expect.poll(() => all("approvals")).toHaveLength(1);
-    const listCritical = criticalItems(engine);
+    const listCritical = criticalItems(engine, commands.loadingPlaces);
     expect(await listCritical()).toMatchObject([{ title: "storm" }]);
 
     await earlier.stop();
@@ -165,6 +166,28 @@ describe.skipIf(!NATS_SERVER)("while a host is loading", () => {
     expect(await listCritical()).toMatchObject([{ title: "storm" }]);
     finish();
     await expect.poll(listCritical).toEqual([]);
+  });
+
+  test("nothing waits for good: a minute for a folder, and 15 for a host", async () => {
+    const { bus, engine, all, heron } = await setUp();
+    const { store, wake } = await slowCollector(bus, heron);
+    markReading(store, heron);
+    wake();
+    await expect.poll(() => all("sources", "type=files&state=reading")).toHaveLength(1);
+    let now = 0;
+    const loadingPlaces = followLoading(engine.views.full.reader, () => now);
+    function placesAt(minutes) {
+      for (; now < minutes * MINUTE; now += 500) loadingPlaces();
+      return loadingPlaces().sort();
+    }
+    expect(placesAt(0.9)).toEqual(["@south:", `@south:${heron.folder}`]);
+    expect(placesAt(1.1)).toEqual(["@south:"]);
+    expect(placesAt(14.9)).toEqual(["@south:"]);
+    expect(placesAt(15.1)).toEqual([]);
+
+    // After a break, a place is waited for anew.
+    now += MINUTE;
+    expect(loadingPlaces()).toHaveLength(2);
   });
 
   test("a monitor that had just fired is announced", async () => {
@@ -187,7 +210,10 @@ test("a request whose answer is read a moment after it, as in a `git pull`, is l
   await approveAll(commands);
   // The test runs each round of the background work itself.
   commands.stop();
-  const [applyRules, listCritical] = [ruleVerdicts(commands), criticalItems(engine)];
+  const [applyRules, listCritical] = [
+    ruleVerdicts(commands),
+    criticalItems(engine, commands.loadingPlaces),
+  ];
   const round = () => applyRules().then(listCritical);
   await round();
 

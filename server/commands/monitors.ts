@@ -11,7 +11,6 @@ import { recordUnless } from "@/server/journal/record-unless";
 import { causeOf } from "@/server/platform/errors";
 import { currentPosition } from "@/server/queries/changes";
 import type { Engine } from "@/server/queries/engine";
-import { loadingPlaces } from "@/server/queries/loading";
 import { listNamed } from "@/server/queries/names";
 import { runSql } from "@/server/research/sql/console";
 import type { ResearchTools } from "@/server/research/tools";
@@ -22,6 +21,7 @@ import {
   readingOf,
   stateAfter,
 } from "./alerts/monitor-state";
+import type { CommandContext } from "./context";
 import type { Webhooks } from "./delivery/webhook";
 
 const ROUND_MS = 1000;
@@ -61,7 +61,7 @@ function clearedAlerts(webhooks: Webhooks, pin: StoredPin, detail: string): Deli
 /** Checks the monitors, one at a time. Returns the function that stops doing so. */
 export function startMonitors(
   engine: Engine,
-  pins: () => StoredPin[],
+  { pins, isIndexed, loadingPlaces }: CommandContext,
   research: ResearchTools,
   webhooks: Webhooks,
 ): () => void {
@@ -71,10 +71,7 @@ export function startMonitors(
   const stopping = new AbortController();
 
   /** A figure of a mesh that is only partly in the index would fire or clear a monitor falsely. */
-  function isIndexWhole(): boolean {
-    const { ready, stalled } = engine.mesh();
-    return ready && stalled === null && loadingPlaces(reader).length === 0;
-  }
+  const isIndexWhole = (): boolean => isIndexed() && loadingPlaces().length === 0;
 
   async function read({ sql, list }: StoredPin, monitor: Monitor): Promise<MonitorReading> {
     try {

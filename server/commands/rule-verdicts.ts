@@ -10,7 +10,6 @@ import { select } from "@/server/index/select";
 import { verdictsOf } from "@/server/journal/outbox";
 import type { StoredRule } from "@/server/journal/rules";
 import { cachedQuery } from "@/server/queries/cached-query";
-import { loadingPlaces } from "@/server/queries/loading";
 import { agentIdOf } from "@/server/queries/names";
 import type { CommandContext } from "./context";
 import { planFor } from "./plan";
@@ -102,7 +101,7 @@ export function ruleVerdicts(context: CommandContext): () => Promise<void> {
     foundBefore = new Set(found.map(({ id }) => id));
     for (const { id, version } of due) {
       // The answer to a request can be in any agent's folder.
-      if (loadingPlaces(reader).length > 0) return;
+      if (context.loadingPlaces().length > 0) return;
       await apply(id).catch((error: unknown) => {
         // A refusal means that the request is left to a person, or has just been decided.
         if (!isRefusal(error) || error.status >= 500) throw error;

@@ -1,8 +1,14 @@
-import { hostOf, onHost } from "@/lib/agents/place";
+import { hostOf, onHost, pathOf } from "@/lib/agents/place";
 import type { Source } from "@/lib/model/kinds/sources";
+import { MINUTE } from "@/lib/time/moment";
 import { select } from "@/server/index/select";
 import { cachedQuery } from "./cached-query";
 import type { Reader } from "./reader";
+
+/** A flood of files, or a collector that keeps failing, must not hold everything back for good. */
+const LONGEST_WAIT_MS = { folder: MINUTE, host: 15 * MINUTE };
+/** A place that is loading again within this long counts as still loading, for those limits. */
+const BREAK_MS = 10_000;
 
 /** The place that stands for all of a host's folders. */
 const wholeHost = (host: string): string => onHost(host, "");
@@ -18,12 +24,8 @@ function placesOf(sources: Source[]): string[] {
   );
 }
 
-/**
- * The hosts and folders that are being loaded into the index. Until one is whole, a request or a
- * halt can show without the answer that it had long ago, so nothing should act on it by itself.
- * What is on an unreachable host is left out, since its loading might never end.
- */
-export const loadingPlaces = cachedQuery(["sources"], (reader): string[] => {
+/** What is on an unreachable host is left out, since its loading might never end. */
+const readingPlaces = cachedQuery(["sources"], (reader): string[] => {
   const [reading, lost] = [
     select(reader, "sources", "WHERE state = 'reading' AND type IN ('files', 'collector')"),
     select(reader, "sources", "WHERE state = 'failing' AND type = 'collector'"),
@@ -32,6 +34,25 @@ export const loadingPlaces = cachedQuery(["sources"], (reader): string[] => {
   const isLost = (place: string): boolean => isAmong(placesOf(lost), place);
   return placesOf(reading.filter((source) => !placesOf([source]).some(isLost)));
 });
+
+/**
+ * Returns a function that lists the hosts and folders that are being loaded into the index. Until
+ * one is whole, a request or a halt can show without the answer that it had long ago, so nothing
+ * should act on it by itself. Call the function regularly, since it times each place.
+ */
+export function followLoading(reader: Reader, clock = () => performance.now()): () => string[] {
+  const loads = new Map<string, { endsAt: number; seenAt: number }>();
+  return () => {
+    const now = clock();
+    for (const [place, { seenAt }] of loads) if (now - seenAt > BREAK_MS) loads.delete(place);
+    return readingPlaces(reader).filter((place) => {
+      const mostMs = pathOf(place) === "" ? LONGEST_WAIT_MS.host : LONGEST_WAIT_MS.folder;
+      const endsAt = loads.get(place)?.endsAt ?? now + mostMs;
+      loads.set(place, { endsAt, seenAt: now });
+      return now < endsAt;
+    });
+  };
+}
 
 /** Whether an agent's data may be in one of these places. So it may, if it has no source yet. */
 export function mayBeIn(reader: Reader, agent: string | null, places: string[]): boolean {

@@ -1,20 +1,23 @@
 import type { AttentionItem } from "@/lib/live/summary";
 import { attention } from "@/server/queries/attention";
 import type { Engine } from "@/server/queries/engine";
-import { loadingPlaces, mayBeIn } from "@/server/queries/loading";
+import { mayBeIn } from "@/server/queries/loading";
 
 /**
  * Returns a function that lists the critical attention items. A new item is listed once two calls
  * in a row have found it, since what ends it may be read a moment later. While an agent is loading,
  * its items stay as they were.
  */
-export function criticalItems({ views, catchUp }: Engine): () => Promise<AttentionItem[]> {
+export function criticalItems(
+  { views, catchUp }: Engine,
+  loadingPlaces: () => string[],
+): () => Promise<AttentionItem[]> {
   const { reader } = views.full;
   let listed: AttentionItem[] | null = null;
   let foundOnce: AttentionItem[] = [];
 
   return async () => {
-    const loading = loadingPlaces(reader);
+    const loading = loadingPlaces();
     // A monitor has waited already, before it fired.
     const waits = ({ agent, target }: AttentionItem): boolean =>
       target.kind !== "pins" && mayBeIn(reader, agent, loading);
