@@ -37,9 +37,9 @@ function answer(agent, subject) {
 }
 
 /** Follows a path into a collector's fact store, and tells `onStored` of each change. */
-function follow(path, onStored) {
+function follow(path, onStored, dataDir = scratchFolder()) {
   const [runDir, scratchDir] = [scratchFolder(), scratchFolder()];
-  const store = openStore(join(scratchFolder(), "ledger.db"), "private", null);
+  const store = openStore(join(dataDir, "ledger.db"), "private", null);
   const emit = (batches) => store.apply(batches) && onStored(batches);
   const mesh = followMesh(
     { paths: [path], traces: [], runDir, journalFile: null, isElsewhere: () => false },
@@ -64,21 +64,29 @@ function approveAll(commands) {
   return addRule(commands, "ana", RuleBody.parse({ until, action: "allow", request: {} }));
 }
 
-/** A collector whose first snapshot is not complete until `finish` is called. */
-async function slowCollector(settings, agent) {
+/**
+ * A collector that has not read everything until `finish` is called. Its link goes down once it has
+ * tried to publish `link.tries` times.
+ */
+async function slowCollector(settings, agent, dataDir) {
+  const link = { tries: Infinity };
   const bus = await connectNats(settings, { name: "test", patienceMs: 0 });
   let wake = () => undefined;
-  const { mesh, store, runDir } = follow(agent.folder, () => wake());
+  const { mesh, store, runDir } = follow(agent.folder, () => wake(), dataDir);
   const sender = { host: "south", runDir, heartbeatMs: 60_000, shares: "private" };
-  const publisher = startPublisher(bus, store, sender, (error) => expect.fail(String(error)));
+  const isUp = () => link.tries-- > 0;
+  const publisher = startPublisher({ ...bus, isUp }, store, sender, (error) =>
+    expect.fail(String(error)),
+  );
   wake = publisher.wake;
   function stop() {
+    mesh.stop();
     publisher.wake();
     return publisher.stop(4000);
   }
   onTestFinished(() => stop().then(() => bus.nats.close()));
   await mesh.firstRead;
-  return { store, wake, finish: publisher.allSourcesRead, stop };
+  return { store, link, wake, finish: publisher.allSourcesRead, stop };
 }
 
 describe.skipIf(!NATS_SERVER)("while a host is loading", () => {
@@ -127,6 +135,35 @@ describe.skipIf(!NATS_SERVER)("while a host is loading", () => {
     await expect.poll(() => all("pins")).toMatchObject([{ state: "clear" }]);
     expect(all("sources", "path=south")).toMatchObject([{ state: "current" }]);
     expect(await sendDirective(commands, "ana", toAll)).toMatchObject({ to: ["heron", "ibis"] });
+  });
+
+  test("it is `reading` until it has sent what changed during an outage, or before a restart", async () => {
+    const { bus, all, heron } = await setUp();
+    const dataDir = scratchFolder();
+    const { store, link, finish, stop } = await slowCollector(bus, heron, dataDir);
+    const state = () => all("sources", "path=south")[0]?.state;
+    finish();
+    await expect.poll(state).toBe("current");
+
+    link.tries = 0;
+    // Each of these fills a fact batch.
+    const lessons = ["a", "b", "c"].map((title) => ({ title, lesson_text: "x".repeat(100_000) }));
+    heron.insert("lessons", ...lessons);
+    const part = { root: heron.folder, path: "state.db", table: "lessons" };
+    await expect.poll(() => store.factStore.countFacts(part)).toBe(3);
+    await expect.poll(() => link.tries).toBeLessThan(0);
+    link.tries = 2;
+    await expect.poll(state).toBe("reading");
+    link.tries = Infinity;
+    await expect.poll(state).toBe("current");
+    expect(all("lessons")).toHaveLength(3);
+
+    await stop();
+    await expect.poll(state).toBe("failing");
+    const restarted = await slowCollector(bus, heron, dataDir);
+    await expect.poll(state).toBe("reading");
+    restarted.finish();
+    await expect.poll(state).toBe("current");
   });
 
   test("rules go on once it is unreachable, though it left a folder half read", async () => {

@@ -1,5 +1,6 @@
 import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isSameJson } from "@/lib/data/json";
 import type { NatsClients } from "@/server/cluster/nats/connect";
 import {
   type FactBatch,
@@ -27,6 +28,8 @@ const GRACE_HEARTBEATS = 6;
 const MOST_WAITING = 500;
 
 export type Sender = Pick<FactBatch, "runDir" | "heartbeatMs" | "shares"> & { host: string };
+
+type Lacking = Pick<FactBatch, "partial" | "behind">;
 
 export interface Publisher {
   /** Call it when the store has new facts to publish. */
@@ -57,6 +60,9 @@ export function startPublisher(
   let purges: { below: number; dueAt: number }[] = [];
   let phase: "running" | "leaving" | "stopped" = "running";
   let isAllRead = false;
+  /** The queue's last row after a start or an outage. Null until that is known. */
+  let backlogUpTo: number | null = null;
+  let lastSaid: Lacking = {};
   let snapshotAsked = false;
   let queueMore: (() => boolean) | null = null;
   let lastWarning = "";
@@ -66,7 +72,16 @@ export function startPublisher(
       () => undefined,
     );
   const isStopped = (): boolean => phase === "stopped";
-  const isPartial = (): boolean => store.progress().snapshotBytes === null;
+
+  /** Says what replicas still lack. */
+  function lacking(): Lacking {
+    const { first, last } = store.waiting();
+    if (isAllRead) backlogUpTo ??= last ?? 0;
+    return {
+      partial: store.progress().snapshotBytes === null || undefined,
+      behind: backlogUpTo === null || (first ?? Infinity) <= backlogUpTo || undefined,
+    };
+  }
 
   /** Makes one try at publishing a message, and resolves to its position or, on failure, null. */
   async function tryToPublish({ data, headers }: Piece, msgID?: string): Promise<number | null> {
@@ -91,7 +106,9 @@ export function startPublisher(
       while (position === null) {
         if (isStopped()) throw new Error("It was stopped.");
         position = await tryToPublish(piece, msgID);
-        if (position === null) await sleep(RETRY_MS);
+        if (position !== null) break;
+        backlogUpTo = null;
+        await sleep(RETRY_MS);
       }
       sent.position = Math.min(sent.position, position);
       sent.bytes += Math.max(piece.data.length, LEAST_MESSAGE_BYTES);
@@ -110,7 +127,8 @@ export function startPublisher(
 
     const mark = leaving ? "leaves" : opens ? "opens" : undefined;
     const batches = unsent?.batches ?? [];
-    const fields = { ledger, number, after: confirmed, mark, partial: isPartial() || undefined };
+    lastSaid = lacking();
+    const fields = { ledger, number, after: confirmed, mark, ...lastSaid };
     const sent = await publish({ ...sender, ...fields, batches });
     const sentBytes = store.progress().sentBytes + sent.bytes;
     const opened = opens && { openedAt: sent.position };
@@ -176,10 +194,9 @@ export function startPublisher(
   async function run(): Promise<void> {
     schedulePurge();
     for (let heartbeatAt = 0; phase === "running";) {
-      const wasPartial = isPartial();
       trackSnapshot();
-      // Replicas may be waiting to hear that the snapshot is complete.
-      if (wasPartial && !isPartial()) heartbeatAt = 0;
+      // Replicas may be waiting to hear that they lack nothing.
+      if (!isSameJson(lacking(), lastSaid)) heartbeatAt = 0;
       const hasUnsent = store.waiting().first !== null || store.progress().openedAt === null;
       if (hasUnsent || performance.now() >= heartbeatAt) {
         await sendNext(false);

@@ -25,8 +25,10 @@ export const FactBatch = z.object({
    * `retired`: forget the host.
    */
   mark: z.enum(["opens", "leaves", "retired"]).optional(),
-  /** A snapshot is under way. Collectors of release 0.1.0 never say so. */
+  /** A snapshot is under way. Collectors of release 0.1.0 send neither this nor `behind`. */
   partial: z.literal(true).optional(),
+  /** What changed before a start, or during an outage, is still being sent. */
+  behind: z.literal(true).optional(),
   runDir: z.string(),
   heartbeatMs: z.number().positive(),
   /** The strictest tier that leaves the host. */

@@ -102,7 +102,7 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
   }
 
   function take({ host, stream, position, at }: Arrival, factBatch: FactBatch): boolean {
-    const { ledger, number, after, mark, partial, runDir, heartbeatMs, shares, batches } =
+    const { ledger, number, after, mark, partial, behind, runDir, heartbeatMs, shares, batches } =
       factBatch;
     const known = hosts.get(host);
     if (known?.stream === stream && position <= known.position) return false;
@@ -135,7 +135,7 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
       ledger,
       number,
       whole: mark === "opens" || (inStep && known.whole),
-      loading: partial === true && kept?.loading !== false,
+      loading: behind === true || (partial === true && kept?.loading !== false),
       heardAt: at,
       left: mark === "leaves",
       upSince: mark === "leaves" ? null : (known?.upSince ?? at),

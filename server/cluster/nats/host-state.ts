@@ -21,7 +21,10 @@ export interface HostState {
   position: number;
   /** True if no fact batch has been missed since the host's last snapshot began. */
   whole: boolean;
-  /** True until this replica has had all of a snapshot, since it last had none of the host's facts. */
+  /**
+   * True until this replica has had all of a snapshot, since it last had none of the host's facts.
+   * Also true while the host catches up after a start or an outage.
+   */
   loading: boolean;
   /** When its last fact batch came, and whether that said that the collector was stopping. */
   heardAt: number;
