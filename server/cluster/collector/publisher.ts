@@ -106,9 +106,10 @@ export function startPublisher(
       while (position === null) {
         if (isStopped()) throw new Error("It was stopped.");
         position = await tryToPublish(piece, msgID);
-        if (position !== null) break;
-        backlogUpTo = null;
-        await sleep(RETRY_MS);
+        if (position === null) {
+          backlogUpTo = null;
+          await sleep(RETRY_MS);
+        }
       }
       sent.position = Math.min(sent.position, position);
       sent.bytes += Math.max(piece.data.length, LEAST_MESSAGE_BYTES);
@@ -128,8 +129,8 @@ export function startPublisher(
     const mark = leaving ? "leaves" : opens ? "opens" : undefined;
     const batches = unsent?.batches ?? [];
     lastSaid = lacking();
-    const fields = { ledger, number, after: confirmed, mark, ...lastSaid };
-    const sent = await publish({ ...sender, ...fields, batches });
+    const fields = { ...sender, ...lastSaid, ledger, number, after: confirmed };
+    const sent = await publish({ ...fields, mark, batches });
     const sentBytes = store.progress().sentBytes + sent.bytes;
     const opened = opens && { openedAt: sent.position };
     store.advance({ confirmed: number, sentBytes, ...opened }, unsent?.upTo);
