@@ -1,6 +1,7 @@
 import path from "node:path";
 import { buildPages } from "./build-pages.js";
 import { buildServer } from "./build-server.js";
+import { UNPACKED } from "./find-program.js";
 import { install } from "./install.js";
 import { exitWith } from "./report.js";
 import { root } from "./root.js";
@@ -24,8 +25,11 @@ try {
     packages: "external",
   });
   await esbuild.stop();
+  // The bundle cannot work out where `npm test` has unpacked nats-server.
+  const PATH = [process.env.PATH, path.join(UNPACKED, "usr", "sbin")].join(path.delimiter);
   run(process.execPath, [path.join(outdir, "main.js"), ...process.argv.slice(2)], {
     output: "stdout",
+    env: { PATH },
   });
 } catch (error) {
   exitWith(error);
