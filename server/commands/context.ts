@@ -62,6 +62,11 @@ export function assertNotPast(until: string | null): void {
     throw new Refusal(400, "That time has passed.");
 }
 
+/** Whether the index is up to date, and no host or folder is still being loaded into it. */
+export function isIndexWhole({ isIndexed, loadingPlaces }: CommandContext): boolean {
+  return isIndexed() && loadingPlaces().length === 0;
+}
+
 /** The record that a command has just made or changed, once the index shows it. */
 export async function recordOnceIndexed<K extends Kind>(
   { reader, catchUp }: CommandContext,

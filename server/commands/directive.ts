@@ -15,7 +15,7 @@ import type { EventOf } from "@/server/journal/event";
 import type { Reader } from "@/server/queries/reader";
 import { recordOr404 } from "@/server/queries/record";
 import { addresseesOf, lookUpAgent, allAddressees, foldersOf } from "./addressees";
-import { type CommandContext, recordOnceIndexed } from "./context";
+import { type CommandContext, recordOnceIndexed, isIndexWhole } from "./context";
 import { deliverEntry, recordAndDeliver } from "./deliveries";
 import { addressesIn, messageTime, nextTurnIn, unsafeName } from "./envelope";
 import { planOf } from "./plan";
@@ -32,8 +32,8 @@ function meansEveryAgent(name: string): boolean {
 }
 
 /** Why a directive to every agent cannot go yet. Null if it can, or if it names its agents. */
-function whyTooEarly({ isIndexed, loadingPlaces }: CommandContext, names: string[]): string | null {
-  return names.some(meansEveryAgent) && (!isIndexed() || loadingPlaces().length > 0)
+function whyTooEarly(context: CommandContext, names: string[]): string | null {
+  return names.some(meansEveryAgent) && !isIndexWhole(context)
     ? "Not every agent has been read yet. Name the agents, or try again."
     : null;
 }

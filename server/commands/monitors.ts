@@ -21,7 +21,7 @@ import {
   readingOf,
   stateAfter,
 } from "./alerts/monitor-state";
-import type { CommandContext } from "./context";
+import { type CommandContext, isIndexWhole } from "./context";
 import type { Webhooks } from "./delivery/webhook";
 
 const ROUND_MS = 1000;
@@ -61,7 +61,7 @@ function clearedAlerts(webhooks: Webhooks, pin: StoredPin, detail: string): Deli
 /** Checks the monitors, one at a time. Returns the function that stops doing so. */
 export function startMonitors(
   engine: Engine,
-  { pins, isIndexed, loadingPlaces }: CommandContext,
+  commands: CommandContext,
   research: ResearchTools,
   webhooks: Webhooks,
 ): () => void {
@@ -69,9 +69,6 @@ export function startMonitors(
   const { reader, ask } = engine.views.full;
   const checks = new Map<string, MonitorCheck>();
   const stopping = new AbortController();
-
-  /** A figure of a mesh that is only partly in the index would fire or clear a monitor falsely. */
-  const isIndexWhole = (): boolean => isIndexed() && loadingPlaces().length === 0;
 
   async function read({ sql, list }: StoredPin, monitor: Monitor): Promise<MonitorReading> {
     try {
@@ -101,7 +98,8 @@ export function startMonitors(
       own.changedAt = pin.since;
       own.nextCheckAt = Math.max(own.nextCheckAt, Date.now() + WAIT.leastMs);
     }
-    if (Date.now() < own.nextCheckAt || !isIndexWhole()) return;
+    // A figure of a mesh that is only partly in the index would fire or clear a monitor falsely.
+    if (Date.now() < own.nextCheckAt || !isIndexWhole(commands)) return;
     const position = currentPosition(reader);
     // A query can depend on the time, or on a table that is not indexed, so it is also run each minute.
     if (!own.reading || position !== own.position || Date.now() - own.readAt > MINUTE) {
@@ -110,11 +108,11 @@ export function startMonitors(
       const waitMs = Math.max(WAIT.leastMs, WAIT.factor * (Date.now() - began));
       Object.assign(own, { position, readAt: Date.now(), nextCheckAt: Date.now() + waitMs });
     }
-    if (stopping.signal.aborted || !isIndexWhole()) return;
+    if (stopping.signal.aborted || !isIndexWhole(commands)) return;
     const { state, detail } = stateAfter(pin, monitor, own.reading, own, Date.now());
     if (state === pin.state) return;
 
-    await recordUnless(journal, () => !pins().includes(pin), {
+    await recordUnless(journal, () => !commands.pins().includes(pin), {
       action: "monitor.changed",
       id: pin.id,
       name: pin.name,
@@ -127,7 +125,7 @@ export function startMonitors(
   }
 
   async function checkAll(): Promise<void> {
-    for (const pin of pins()) {
+    for (const pin of commands.pins()) {
       if (stopping.signal.aborted || settings.readOnly) return;
       if (!pin.monitor) continue;
       await check(pin, pin.monitor).catch((error: unknown) => {

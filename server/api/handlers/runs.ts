@@ -1,4 +1,3 @@
-import { canonicalName } from "@/lib/agents/names";
 import { hasRole } from "@/lib/api/access";
 import { Refusal } from "@/lib/errors/refusal";
 import type { RUN_ROUTES } from "@/lib/routes/runs";
@@ -7,8 +6,8 @@ import { runSlicesOf } from "@/server/api/otlp/runs";
 import { answerHook, sendRunMessage } from "@/server/commands/hooks";
 import { addRule, removeRule } from "@/server/commands/rules";
 import { runIdOf } from "@/server/index/id";
-import { aliasesIn } from "@/server/index/other-ids";
 import { byId } from "@/server/index/select";
+import { agentIdOf } from "@/server/queries/names";
 import { recordOr404 } from "@/server/queries/record";
 
 async function takeTelemetry(
@@ -19,7 +18,7 @@ async function takeTelemetry(
   const { readExport, exportAnswer } = await import("@/server/api/otlp/wire");
   const exported = await readExport(signal, request);
   const { reader } = engine.views.full;
-  const agent = canonicalName(reporter.name, aliasesIn(reader));
+  const agent = agentIdOf(reader, reporter.name);
   const { slices, skipped } = runSlicesOf(exported, reporter.name, (session) => {
     // A trace can cross services, and the one that called an agent must not take its run.
     const run = byId(reader, "runs", runIdOf(session));
