@@ -8,9 +8,8 @@ import { expect } from "@playwright/test";
 import { findProgram } from "@/scripts/find-program.js";
 import { root } from "@/scripts/root.js";
 import { test } from "./support/fixtures";
-import { command, signIn, visit } from "./support/operator";
+import { button, command, signIn, visit } from "./support/operator";
 
-const button = (page, name) => page.getByRole("button", { name, exact: true });
 const reporterKey = (compositor) =>
   command(compositor, "keys", "add", "wren", "--role", "reporter").output;
 

@@ -7,7 +7,7 @@ import { root } from "@/scripts/root.js";
 import { createAgent } from "@/testing/agent-folder";
 import { startClaudeCode } from "./support/claude-code";
 import { test as base } from "./support/fixtures";
-import { command, panel, rowsOf, signIn, visit } from "./support/operator";
+import { button, command, panel, rowsOf, signIn, visit } from "./support/operator";
 
 const test = base.extend({
   claude: async ({ scratch }, provide) => {
@@ -18,7 +18,6 @@ const test = base.extend({
   },
 });
 
-const button = (page, name) => page.getByRole("button", { name, exact: true });
 const bash = (line) => ({ tool: "Bash", input: { command: line } });
 const prompted = (tools, prompt) => [
   "-p",

@@ -8,9 +8,7 @@ import { createAgent } from "@/testing/agent-folder";
 import { ask, messagesSentTo, rowsFromHuman } from "@/testing/asking";
 import { test } from "./support/cluster";
 import { env, TOKEN } from "./support/colleague";
-import { command, panel, visit } from "./support/operator";
-
-const button = (page, name) => page.getByRole("button", { name, exact: true });
+import { button, command, panel, visit } from "./support/operator";
 
 async function call({ url }, path, body?) {
   const response = await fetch(`${url}/api/v1/${path}`, {

@@ -6,9 +6,8 @@ import { ask, messagesSentTo, rowsFromHuman, SESSION } from "@/testing/asking";
 import { folderWithFlag } from "./support/agents";
 import { copyCorpus } from "./support/corpus";
 import { test } from "./support/fixtures";
-import { command, panel, rowsOf, shell, signIn, totalOf, visit } from "./support/operator";
+import { button, command, panel, rowsOf, shell, signIn, totalOf, visit } from "./support/operator";
 
-const button = (page, name) => page.getByRole("button", { name, exact: true });
 const steps = (page) => page.getByRole("list", { name: "Progress" }).getByRole("listitem");
 
 test("approves one request and denies another by keyboard, and the agents act on it", async ({

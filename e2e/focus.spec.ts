@@ -1,14 +1,11 @@
-import { expect, type Locator, type Page } from "@playwright/test";
+import { expect } from "@playwright/test";
 import { createAgent } from "@/testing/agent-folder";
 import { ask } from "@/testing/asking";
 import { folderWithFlag } from "./support/agents";
 import { colleague, env } from "./support/colleague";
 import { seededDemo } from "./support/corpus";
 import { test } from "./support/fixtures";
-import { panel, rowsOf, signIn, visit } from "./support/operator";
-
-const button = (page: Page, name: string): Locator =>
-  page.getByRole("button", { name, exact: true });
+import { button, panel, rowsOf, signIn, visit } from "./support/operator";
 
 test("a double Enter neither revokes a key nor removes a pin", async ({ page, serve, scratch }) => {
   const compositor = await serve({ paths: [createAgent(scratch, "heron").folder], env });

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, type Locator, type Page, type Route } from "@playwright/test";
+import { expect, type Route } from "@playwright/test";
 import { transcriptWriter } from "@/demo/work/transcript";
 import { HOUR, MINUTE } from "@/lib/time/moment";
 import { openSqlite } from "@/server/platform/sqlite";
@@ -10,10 +10,16 @@ import { folderWithFlag } from "./support/agents";
 import { colleague, env } from "./support/colleague";
 import type { Compositor } from "./support/compositor";
 import { test } from "./support/fixtures";
-import { panel, rowsOf, scrollTopOf, scrollToTop, shell, signIn, visit } from "./support/operator";
-
-const button = (page: Page, name: string): Locator =>
-  page.getByRole("button", { name, exact: true });
+import {
+  button,
+  panel,
+  rowsOf,
+  scrollTopOf,
+  scrollToTop,
+  shell,
+  signIn,
+  visit,
+} from "./support/operator";
 
 async function firstOf({ url }: Compositor, list: string): Promise<{ id: string; cid: string }> {
   return (await (await fetch(`${url}/api/v1/${list}`)).json()).items[0];

@@ -7,11 +7,9 @@ import { createAgent } from "@/testing/agent-folder";
 import { repeated, writeWeekOfRuns } from "@/testing/failing-runs";
 import { colleague, env } from "./support/colleague";
 import { test } from "./support/fixtures";
-import { panel, report, rowsOf, signIn, totalOf, visit } from "./support/operator";
+import { button, panel, report, rowsOf, signIn, totalOf, visit } from "./support/operator";
 
 test.use({ timezoneId: "Asia/Tokyo" });
-
-const button = (page, name) => page.getByRole("button", { name, exact: true });
 
 test("an operator goes from Pulse to an exported post-mortem", async ({ page, serve, scratch }) => {
   const agent = createAgent(scratch, "heron");

@@ -4,14 +4,13 @@ import { DAY, HOUR } from "@/lib/time/moment";
 import { type AgentFolder, createAgent } from "@/testing/agent-folder";
 import { ask, messagesSentTo } from "@/testing/asking";
 import { test } from "./support/fixtures";
-import { panel, report, rowsOf, shell, signIn, totalOf, visit } from "./support/operator";
+import { button, panel, report, rowsOf, shell, signIn, totalOf, visit } from "./support/operator";
 
 // Each task is done by keyboard alone.
 
 const MOST_TABS = 80;
 const ago = (ms: number) => new Date(Date.now() - ms).toISOString();
 const link = (within: Page | Locator, name: string | RegExp) => within.getByRole("link", { name });
-const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 
 async function press(page: Page, ...keys: string[]): Promise<void> {
   for (const key of keys) await page.keyboard.press(key);

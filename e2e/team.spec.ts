@@ -5,9 +5,7 @@ import { freePorts } from "@/testing/nats";
 import { test as base } from "./support/cluster";
 import { CLIENT, startProvider } from "./support/identity-provider";
 import { HAS_NGINX, startNginx } from "./support/nginx";
-import { command, connectionOf, panel, visit } from "./support/operator";
-
-const button = (page, name) => page.getByRole("button", { name, exact: true });
+import { button, command, connectionOf, panel, visit } from "./support/operator";
 
 /** Starts a provider, and Compositor behind nginx with TLS, on another site than the provider. */
 const test = base.extend({

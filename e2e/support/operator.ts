@@ -35,6 +35,10 @@ export async function goToPart(page: Page, tab: Tab, { href, label }: ViewPart):
   await expect(page).toHaveTitle(new RegExp(`${tab.label}: ${label} · Compositor$`));
 }
 
+export function button(page: Page, name: string): Locator {
+  return page.getByRole("button", { name, exact: true });
+}
+
 export function panel(page: Page, title: string): Locator {
   return page.getByRole("region", { name: title, exact: true });
 }
