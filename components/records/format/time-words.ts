@@ -1,3 +1,4 @@
+import { CLOCK_TICK_MS } from "@/components/records/live/store";
 import { HOUR, isDateOnly, isoTime, MINUTE, spanInWords } from "@/lib/time/moment";
 
 export function isMoment(text: string): boolean {
@@ -53,8 +54,8 @@ export function fullTime(moment: string, zone: string): string {
 export function relativeTime(moment: string, now: number): string {
   const age = now - Date.parse(moment);
   const size = Math.abs(age);
-  // The page reads the clock every 5 seconds, so what has just happened can seem that far ahead.
-  if (size < MINUTE) return age > -5000 ? "just now" : "now";
+  // What has just happened can seem up to one tick of the clock ahead.
+  if (size < MINUTE) return age > -CLOCK_TICK_MS ? "just now" : "now";
   const span = size < 2 * HOUR ? `${Math.floor(size / MINUTE)} min` : spanInWords(size);
   return age < 0 ? `in ${span}` : `${span} ago`;
 }

@@ -8,9 +8,8 @@ import { batched } from "./batch";
 import { type Feed, type FeedEvent, mergeFeedEvents } from "./feed";
 import { createReceiver } from "./receiver";
 import { joinSharedStream } from "./shared-stream";
-import type { LiveStore } from "./store";
+import { CLOCK_TICK_MS, type LiveStore } from "./store";
 
-const TICK_MS = 5000;
 const REST = { msPerChange: 15, mostMs: 500 };
 
 /** A few changes are cheap to draw, so only a large batch holds the next one back for long. */
@@ -88,7 +87,7 @@ export function connect(
   document.addEventListener("resume", resume, { signal });
 
   store.setState({ now: Date.now(), zone: Intl.DateTimeFormat().resolvedOptions().timeZone });
-  const clock = setInterval(() => store.setState({ now: Date.now() }), TICK_MS);
+  const clock = setInterval(() => store.setState({ now: Date.now() }), CLOCK_TICK_MS);
 
   return () => {
     clearInterval(clock);

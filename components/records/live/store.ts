@@ -2,6 +2,9 @@ import { createStore, type StoreApi } from "zustand";
 import type { Snapshot } from "@/lib/live/events";
 import type { Summary } from "@/lib/live/summary";
 
+/** How often `now` is read from the clock. */
+export const CLOCK_TICK_MS = 5000;
+
 export type Connection =
   | { state: "connecting" | "live" }
   /** `heardAt` is when the page's data was last known to be current. */
