@@ -30,9 +30,16 @@ export function messagesSentTo(
 ): Record<string, Record<string, unknown>> {
   const folder = join(agent.folder, "transport/sessions", session);
   const names = readdirSync(folder).filter((name) => !name.startsWith(`from-${agent.id}`));
-  return Object.fromEntries(
-    names.map((name) => [name, stored(readFileSync(join(folder, name), "utf8") || "{}")]),
-  );
+  try {
+    return Object.fromEntries(
+      names.map((name) => [name, stored(readFileSync(join(folder, name), "utf8") || "{}")]),
+    );
+  } catch (error) {
+    // A delivery that is under way removes its draft, which may happen after the folder was listed.
+    const present = readdirSync(folder);
+    if (names.every((name) => present.includes(name))) throw error;
+    return messagesSentTo(agent, session);
+  }
 }
 
 export function rowsFromHuman(agent: AgentFolder): Record<string, unknown>[] {
