@@ -1,6 +1,5 @@
 import type { NoteBody, Receipt } from "@/lib/api/commands";
 import { Refusal } from "@/lib/errors/refusal";
-import { byId } from "@/server/index/select";
 import type { JournalEntry } from "@/server/journal/entry";
 import type { JournalEvent } from "@/server/journal/event";
 import {
@@ -11,7 +10,6 @@ import {
 } from "@/server/journal/outbox";
 import { recordOr404 } from "@/server/queries/record";
 import type { CommandContext } from "./context";
-import { isOverwritten } from "./triage-writes";
 
 /** Tries the deliveries with these ids. The receipt says why, if one of them is not done. */
 async function deliver(
@@ -62,15 +60,6 @@ export async function giveUp(
   });
 }
 
-/** Whether sending a delivery again would undo a later change to a flag or a claim. */
-function isReversed({ reader, deliveryQueue }: CommandContext, tracked: TrackedDelivery): boolean {
-  const { event } = tracked.orderedBy;
-  if (event.action === "debt.triaged" || event.action === "triage.undone")
-    return isOverwritten(tracked, deliveryQueue.outbox);
-  if (event.action === "flag.resolved") return byId(reader, "flags", event.id)?.resolved === false;
-  return event.action === "claim.verified" && byId(reader, "claims", event.id)?.verified === false;
-}
-
 export async function sendAgain(
   context: CommandContext,
   actor: string,
@@ -80,11 +69,6 @@ export async function sendAgain(
     const tracked = deliveryOf(context, id);
     if (!tracked || !isResendable(tracked, context.deliveryQueue.outbox))
       throw new Refusal(409, "That delivery cannot be sent again. Give its command anew.");
-    if (isReversed(context, tracked))
-      throw new Refusal(
-        409,
-        "A later command has changed what it would write, so it is not sent again.",
-      );
     return { action: "delivery.retried", delivery: tracked.id };
   });
   return deliver(context, [event.delivery]);

@@ -88,21 +88,24 @@ test("rows with the same filename and text are left alone", async () => {
   expect(resolved()).toBe(0);
 });
 
-test("a resolution that was given up can be sent again only while its flag is resolved", async () => {
+test("a resolution that was given up is no longer offered again once its flag is reopened", async () => {
   const { agent, mesh, commands, flag, resolved } = await setUp(["from-heron-001.json"]);
-  const act = (action) =>
-    triage(commands, "bo", TriageBody.parse({ kind: "flags", ids: [flag.id], action }));
+  const isOffered = () => mesh.all("deliveries").find((each) => each.id === id).resendable;
   const holder = openSqlite(agent.database).exec("BEGIN IMMEDIATE");
   await resolveFlag(commands, "ana", flag.id, { note: "Measured" });
   const [{ id }] = mesh.all("deliveries");
   await giveUp(commands, "ana", id, { note: "It is stuck" });
   holder.close();
+  expect(isOffered()).toBe(true);
 
-  await act("reopen");
+  await triage(
+    commands,
+    "bo",
+    TriageBody.parse({ kind: "flags", ids: [flag.id], action: "reopen" }),
+  );
+  expect(isOffered()).toBe(false);
   await expect(sendAgain(commands, "ana", id)).rejects.toMatchObject({ status: 409 });
   expect(resolved()).toBe(0);
-  await act("resolve");
-  expect(await sendAgain(commands, "ana", id)).toEqual({ failure: null });
 });
 
 test("a triage that was given up can be sent again, unless its rows were written since", async () => {
@@ -125,7 +128,7 @@ test("a triage that was given up can be sent again, unless its rows were written
 
   const reopening = await givenUp("reopen");
   await resolveFlag(commands, "ana", flag.id, { note: "Measured" });
-  await expect(sendAgain(commands, "ana", reopening)).rejects.toThrow(/A later command/);
+  await expect(sendAgain(commands, "ana", reopening)).rejects.toThrow(/cannot be sent again/);
   expect(resolved()).toBe(1);
 });
 

@@ -3,10 +3,9 @@ import { groupsOf } from "@/lib/data/groups";
 import { closes } from "@/lib/model/triage";
 import type { Delivery } from "@/server/journal/delivery";
 import type { EventOf } from "@/server/journal/event";
-import type { Outbox, TrackedDelivery } from "@/server/journal/outbox";
+import { rowDigest } from "@/server/journal/triage-rows";
 import type { Reader } from "@/server/queries/reader";
 import { agentsTime, type CommandContext } from "./context";
-import { asTriage, rowDigest } from "./delivery/write-statements";
 import { type RowPlace, rowPlacesOf } from "./row-places";
 
 /** An agent's database is locked for no more than this many rows at a time. */
@@ -96,23 +95,4 @@ export function triageDeliveries(context: CommandContext, changes: StateChange[]
   return groupsOf(rowChanges, ({ database, kind }) => `${kind} ${database}`)
     .flatMap(chunksOf)
     .map((chunk) => deliveryOf(context, chunk));
-}
-
-/** A key for each row of a flag or a claim that a delivery writes. */
-function rowKeysOf(delivery: Delivery): string[] {
-  if (delivery.type !== "write") return [];
-  const { database, write } = delivery;
-  if (write.type !== "triage" && write.type !== "flag" && write.type !== "claim") return [];
-  return asTriage(write).changes.flatMap(({ rows }) =>
-    rows.map((row) => [database, ...row].join()),
-  );
-}
-
-/** Whether a later command has ordered a write to any row that this delivery writes. */
-export function isOverwritten({ delivery, orderedBy }: TrackedDelivery, outbox: Outbox): boolean {
-  const rows = new Set(rowKeysOf(delivery));
-  return [...outbox.values()].some(
-    (other) =>
-      other.orderedBy.seq > orderedBy.seq && rowKeysOf(other.delivery).some((key) => rows.has(key)),
-  );
 }

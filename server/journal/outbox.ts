@@ -1,6 +1,7 @@
 import type { Delivery } from "./delivery";
 import type { JournalEntry } from "./entry";
 import type { EventOf } from "./event";
+import { rowKeysOf } from "./triage-rows";
 
 export interface TrackedDelivery {
   /** `SEQ.INDEX`: the entry that ordered the delivery, and its index in that entry's deliveries. */
@@ -61,7 +62,8 @@ export function hasLapsed({ deliveryIds }: RecordedVerdict, outbox: Outbox): boo
 
 /**
  * Whether an operator may send a dropped delivery again unchanged. Budget changes, pauses and
- * lapsed verdicts must be given again as new commands, since the situation may have changed.
+ * lapsed verdicts must be given again as new commands, since the situation may have changed. So must
+ * a write to flags or claims, once a later command has ordered a write to any of its rows.
  */
 export function isResendable(
   { id, state, delivery, orderedBy }: TrackedDelivery,
@@ -72,7 +74,10 @@ export function isResendable(
     return !verdictsOf(orderedBy).some(
       (given) => given.deliveryIds.includes(id) && hasLapsed(given, outbox),
     );
-  return delivery.type === "write" && ["flag", "claim", "triage"].includes(delivery.write.type);
+  const rows = new Set(rowKeysOf(delivery));
+  const overwrites = (other: TrackedDelivery): boolean =>
+    other.orderedBy.seq > orderedBy.seq && rowKeysOf(other.delivery).some((key) => rows.has(key));
+  return rows.size > 0 && ![...outbox.values()].some(overwrites);
 }
 
 /** Applies an entry to the outbox, and returns the deliveries that it added or changed. */

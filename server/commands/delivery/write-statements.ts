@@ -1,8 +1,8 @@
 import { groupBy } from "@/lib/data/groups";
 import { cutTo, LONGEST } from "@/lib/text/cut";
 import { counted } from "@/lib/text/words";
-import { idOf } from "@/server/index/id";
 import type { DatabaseWrite } from "@/server/journal/delivery";
+import { asTriage, rowDigest } from "@/server/journal/triage-rows";
 import { codeOf } from "@/server/platform/errors";
 import { maskSecrets } from "@/server/platform/secrets/mask";
 import { quote } from "@/server/platform/sql";
@@ -44,17 +44,6 @@ export function prepareWrite(db: Sqlite, write: DatabaseWrite): Step {
   }
 }
 
-/** Closing one flag or claim is a triage of its row for each copy of its message. */
-export function asTriage(write: Write<"triage" | "flag" | "claim">): Write<"triage"> {
-  if (write.type === "triage") return write;
-  const [kind, filenames, digest, note] =
-    write.type === "flag"
-      ? (["flags", write.sources, rowDigest(write.text), null] as const)
-      : (["claims", write.filenames, rowDigest(write.session, write.key), write.note] as const);
-  const rows = filenames.map((filename): [string, string] => [filename, digest]);
-  return { type: "triage", kind, changes: [{ done: true, at: write.at, note, rows }] };
-}
-
 /** A flag's text as the index holds it. */
 function asShown(text: unknown): string {
   return cutTo(maskSecrets(String(text).trim()), LONGEST.prose);
@@ -85,11 +74,6 @@ const TRIAGED = {
       WHERE filename IN (SELECT value FROM json_each(?))`,
   },
 };
-
-/** A short hash of a flag's text, or of a claim's session and key, to keep journal entries small. */
-export function rowDigest(...identity: string[]): string {
-  return idOf(...identity).slice(0, 10);
-}
 
 /** Rows with the same filename and digest are updated only if the triage covers all of them. */
 function prepareTriage(db: Sqlite, { kind, changes }: Write<"triage">): Step {

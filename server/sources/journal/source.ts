@@ -14,6 +14,10 @@ import { auditFact, deliveryFacts, effectsOf, pinFact, ruleFact } from "./facts"
 
 export const JOURNAL_ROOT = "journal";
 
+function ordersWrite({ event }: JournalEntry): boolean {
+  return "deliveries" in event && event.deliveries.some(({ type }) => type === "write");
+}
+
 /** Brings Compositor's own journal into the index, and checks its chain on the way. */
 export function followJournal(
   file: string,
@@ -64,6 +68,10 @@ export function followJournal(
       facts.push([trackPin(pins, entry) ?? []].flat().map(pinFact));
       for (const { orderedBy } of track(outbox, entry)) affected.add(orderedBy);
     }
+    // A new write can mean that an older one to the same rows may no longer be sent again.
+    if ([...affected].some(ordersWrite))
+      for (const { state, orderedBy } of outbox.values())
+        if (state === "dropped" && ordersWrite(orderedBy)) affected.add(orderedBy);
     for (const entry of [...affected].sort((a, b) => a.seq - b.seq))
       facts.push(deliveryFacts(entry, outbox), currentEffectsOf(entry));
     return [...new Map(facts.flat().map((fact) => [fact.key, fact])).values()];
