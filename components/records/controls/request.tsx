@@ -47,7 +47,7 @@ function WaitingNotice({ approval, condition }: WaitingNoticeProps): ReactNode {
       <p>
         {deadline ? (
           <>
-            Deadline <Time at={deadline} form="relative" />.{" "}
+            Deadline <Time at={deadline} form="deadline" />.{" "}
           </>
         ) : (
           "It has no deadline. "

@@ -60,6 +60,12 @@ export function relativeTime(moment: string, now: number): string {
   return age < 0 ? `in ${span}` : `${span} ago`;
 }
 
+/** A deadline that is seconds away must not read as if it had passed. */
+export function deadlineTime(deadline: string, now: number): string {
+  const left = Date.parse(deadline) - now;
+  return left > 0 && left < MINUTE ? "in under a minute" : relativeTime(deadline, now);
+}
+
 /** A moment as the value of a `datetime-local` field, which is in the browser's zone. */
 export function localInputOf(moment: string | null): string {
   if (moment === null) return "";
