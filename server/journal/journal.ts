@@ -81,13 +81,26 @@ export function openJournal(file: string): Journal {
   const sql = sqlOn(db);
   const followers: Follower[] = [];
   let seen = lastLink(sql)?.seq ?? 0;
+  /** The entries up to `seen`. They are parsed for the first follower, and shared with the rest. */
+  let past: JournalEntry[] | undefined;
+
+  function readPast(): JournalEntry[] {
+    const entries: JournalEntry[] = [];
+    for (const link of linksAfter(sql, 0)) {
+      const entry = link.seq <= seen ? entryOf(link) : null;
+      if (entry) entries.push(entry);
+    }
+    return entries;
+  }
 
   function sync(): void {
     for (const link of linksAfter(sql, seen)) {
       if (link.seq <= seen) continue;
       seen = link.seq;
       const entry = entryOf(link);
-      if (entry) for (const follower of followers) follower(entry);
+      if (!entry) continue;
+      past?.push(entry);
+      for (const follower of followers) follower(entry);
     }
   }
 
@@ -129,10 +142,7 @@ export function openJournal(file: string): Journal {
         return earlier ?? report;
       }),
     follow(follower) {
-      for (const link of linksAfter(sql, 0)) {
-        const entry = link.seq <= seen ? entryOf(link) : null;
-        if (entry) follower(entry);
-      }
+      for (const entry of (past ??= readPast())) follower(entry);
       followers.push(follower);
     },
     sync,
