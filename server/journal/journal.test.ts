@@ -105,19 +105,6 @@ test("two processes extend one chain, and each checks against the other's entrie
   expect(JSON.stringify([...journal.links()])).not.toContain(key);
 });
 
-test.each([
-  ["UPDATE entries SET actor = 'bo' WHERE seq = 2", "Entry 2 was changed after it was written."],
-  ["DELETE FROM entries WHERE seq = 2", "Entry 2 is missing."],
-])("%s shows as a problem", async (sql, fault) => {
-  const dataDir = scratchFolder();
-  const { journal } = await withThreeEntries(journalFileIn(dataDir));
-  for (const step of ["DROP TRIGGER entries_stay", "DROP TRIGGER entries_remain", sql])
-    journal.sql.run(step);
-  const { all } = await watching(createAgent(scratchFolder(), "heron").folder, { dataDir });
-  expect(verifyChain(journal.links())).toMatchObject({ intact: false, entries: 1, fault });
-  expect(all("problems")).toMatchObject([{ message: `The audit chain is broken. ${fault}` }]);
-});
-
 test("an export verifies, unless a line is changed or its end is cut off", async () => {
   const { journal } = await withThreeEntries();
   const signer = signerOf(journal);

@@ -10,7 +10,8 @@ import { openSqlite } from "@/server/platform/sqlite";
 import type { Fact, Part, RunningSource, SourceContext } from "@/server/sources/batch";
 import { replaceBatch, upsertBatch } from "@/server/sources/diff";
 import { problemFact } from "@/server/sources/notices";
-import { auditFact, deliveryFacts, effectsOf, pinFact, ruleFact } from "./facts";
+import { deliveryEffectsOf, deliveryFacts } from "./delivery-facts";
+import { auditFact, effectsOf, pinFact, ruleFact } from "./facts";
 
 export const JOURNAL_ROOT = "journal";
 
@@ -37,10 +38,11 @@ export function followJournal(
   /** For each overlay's key, the number of the latest entry that set it. */
   const overlaySetBy = new Map<string, number>();
   let last: ChainLink | undefined;
+  let isIntact = true;
 
   /** Leaves out an overlay that a newer entry has set, as when a delivery finishes late. */
   function currentEffectsOf(entry: JournalEntry): Fact[] {
-    const effects = effectsOf(entry, outbox, timezone).filter(
+    const effects = deliveryEffectsOf(entry, outbox, timezone).filter(
       ({ key }) => entry.seq >= (overlaySetBy.get(key) ?? 0),
     );
     for (const { type, key } of effects) if (type === "overlay") overlaySetBy.set(key, entry.seq);
@@ -50,20 +52,23 @@ export function followJournal(
   function problemsOf(link: ChainLink): Fact[] {
     const fault = faultOf(link, last);
     if (fault === null) return [];
+    isIntact = false;
     const message = `The audit chain is broken. ${fault}`;
     return [problemFact(part, { message, scope: "source", lastGoodAt: null }, new Date())];
   }
 
   /** Reads the new entries, and returns the latest version of each fact that they affect. */
-  function readOn(): Fact[] {
+  function readOn(upTo = Infinity): Fact[] {
     const facts: Fact[][] = [];
     const affected = new Set<JournalEntry>();
     for (const link of linksAfter(sql, last?.seq ?? 0)) {
+      if (link.seq > upTo) break;
       const entry = entryOf(link);
       facts.push([auditFact(link, entry), ...problemsOf(link)]);
       last = link;
       if (!entry) continue;
       affected.add(entry);
+      facts.push(effectsOf(entry));
       facts.push([trackRule(rules, entry) ?? []].flat().map(ruleFact));
       facts.push([trackPin(pins, entry) ?? []].flat().map(pinFact));
       for (const { orderedBy } of track(outbox, entry)) affected.add(orderedBy);
@@ -83,13 +88,19 @@ export function followJournal(
     agent,
     points,
   }));
-  emit([
-    replaceBatch(factStore, part, readOn()),
-    replaceBatch(factStore, { ...part, table: "trails" }, trails),
-  ]);
-  return {
-    firstRead: Promise.resolve(),
-    poll: () => emit([upsertBatch(factStore, part, readOn())]),
-    stop: sql.close,
-  };
+  emit([replaceBatch(factStore, { ...part, table: "trails" }, trails)]);
+
+  /** The hash of the last entry read stands for all before it, unless the chain is broken. */
+  const stamp = (): string => (isIntact && last?.hash) || "";
+  function poll(): void {
+    emit([{ ...upsertBatch(factStore, part, readOn()), stamp: stamp() }]);
+  }
+
+  // The entries that the index has are replayed, but their facts need not be compared with its own.
+  const indexed = factStore.find(part)?.stamp;
+  const past = readOn(sql.value<number>("SELECT seq FROM entries WHERE hash = ?", indexed ?? ""));
+  if (!indexed || stamp() !== indexed)
+    emit([{ ...replaceBatch(factStore, part, past), stamp: stamp() }]);
+  poll();
+  return { firstRead: Promise.resolve(), poll, stop: sql.close };
 }
