@@ -1,13 +1,11 @@
-import { HUMAN } from "@/lib/agents/names";
 import { hostOf, isPeer } from "@/lib/agents/place";
-import { select } from "@/server/index/select";
+import { lastOperatorNumberIn } from "@/server/index/operator-numbers";
 import type { OperatorMessage } from "@/server/journal/delivery";
 import { isPlainName } from "@/server/platform/safe-files";
 import { cachedQuery } from "@/server/queries/cached-query";
 import { hostsOf } from "@/server/queries/hosts";
 import type { Addressee } from "./addressees";
 import type { CommandContext } from "./context";
-import { operatorFileNumber } from "./delivery/operator-message";
 import { PEER_SESSION } from "./delivery/to-peer";
 
 /** Where a message goes, under which file number, and with which turn. */
@@ -18,8 +16,7 @@ export function messageTime(): string {
   return new Date().toISOString().replace(/\.\d+Z$/, "Z");
 }
 
-// This and `lastNumbersIn` are cached, since they can read thousands of messages, and a batch calls
-// them for each of its requests.
+// This is cached, since it can read thousands of messages, and a batch calls it for each request.
 const lastTurnIn = cachedQuery(["messages"], (reader, session: string) =>
   reader.value<number | null>(
     "SELECT max(turn) FROM messages WHERE session = ? AND typeof(+turn) != 'text'",
@@ -36,11 +33,10 @@ export function addressesIn(
   context: CommandContext,
 ): (addressee: Addressee, turn: number) => Address {
   const { reader, numbering, settings } = context;
-  const lastNumbers = lastNumbersIn(reader);
   const hosts = hostsOf(reader);
   return (addressee, turn) => {
     const { folder } = addressee;
-    const number = Math.max(lastNumbers.get(folder) ?? 0, numbering.lastNumber(folder)) + 1;
+    const number = Math.max(lastOperatorNumberIn(reader, folder), numbering.lastNumber(folder)) + 1;
     return {
       type: "letter",
       ...addressee,
@@ -51,19 +47,6 @@ export function addressesIn(
     };
   };
 }
-
-/**
- * Returns the highest `from-human` number in any session of each folder. meshd and agentd treat a
- * filename as a duplicate even if another session used it.
- */
-const lastNumbersIn = cachedQuery(["messages"], (reader) => {
-  const highest = new Map<string, number>();
-  for (const { origins, filenames } of select(reader, "messages", `WHERE "from" = ?`, HUMAN)) {
-    for (const { folder } of origins)
-      highest.set(folder, Math.max(highest.get(folder) ?? 0, ...filenames.map(operatorFileNumber)));
-  }
-  return highest;
-});
 
 /** Why a session's or an agent's name keeps these messages from being written, if one does. */
 export function unsafeName(session: string, deliveries: OperatorMessage[]): string | null {

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { HUMAN } from "@/lib/agents/names";
+import { operatorFileName } from "@/lib/agents/operator-files";
 import { isPeer, isReported } from "@/lib/agents/place";
 import type { Plan } from "@/lib/api/commands";
 import { sessionToAnswerIn } from "@/lib/approvals/session-names";
@@ -12,7 +13,7 @@ import { cachedQuery } from "@/server/queries/cached-query";
 import { allAddressees, foldersOf } from "./addressees";
 import { obstacleTo, operatorMessagesFor, type StatedVerdict } from "./compose";
 import type { CommandContext } from "./context";
-import { operatorFileName, wakeName } from "./delivery/operator-message";
+import { wakeName } from "./delivery/operator-message";
 import { twoOperatorsFor } from "./two-operators";
 import type { VerdictTarget } from "./verdict-target";
 

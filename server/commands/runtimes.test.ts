@@ -221,6 +221,28 @@ test("a name that only an unread row has is passed over", async () => {
   expect(agent.cycle()).toEqual(["Approved: Move mooring 1"]);
 });
 
+test("a verdict's file follows the highest number in its own agent's folder", async () => {
+  const folder = scratchFolder();
+  const [heron, ibis] = [createAgent(folder, "heron"), createAgent(folder, "ibis")];
+  ask(heron);
+  ibis.message("old", "from-human-2000.json", { from: "human" });
+  // A database with this many messages is loaded in bulk.
+  const rows = Array.from({ length: 60 }, (_, n) => ({
+    ...{ session_name: "old", from_agent: "human", to_agent: "heron" },
+    filename: `from-human-${950 + n}.json`,
+  }));
+  heron.insert("transport_messages", ...rows);
+  const mesh = await watching(folder);
+  const { commands } = servicesOn(mesh.engine);
+  const target = verdictTargetOf(commands, "approvals", mesh.all("approvals")[0].id);
+  const [{ file }] = planFor(commands, target, {
+    actor: "ana",
+    verdict: "approve",
+    reason: null,
+  }).letters;
+  expect(file).toMatch(/heron.*from-human-1010\.json$/);
+});
+
 test("a verdict for an agent whose folder is not watched says where it went", async () => {
   const { agent, mesh, commands, approve, runDir } = await setUp("script", (each) =>
     each.message("survey", "from-ibis-001.json", { ...PROPOSAL, from: "ibis" }),

@@ -2,12 +2,16 @@ import { plainWords } from "@/lib/lineage/words";
 import { columnsOf, titleOf } from "@/lib/model/catalogue";
 import type { Column } from "@/lib/model/column";
 import { type Kind, KINDS, type MeshRecord } from "@/lib/model/record";
+import { operatorNumbersOf } from "./operator-numbers";
 
 export function linkOf(from: string, to: string): string {
   return JSON.stringify([from, to]);
 }
 
-/** Columns that lists do not offer: for the topology, and for finding a session's name in prose. */
+/**
+ * Columns that lists do not offer: for the topology, for numbering an operator's next message, and
+ * for finding a session's name in prose.
+ */
 const HIDDEN: Partial<Record<Kind, Record<string, Column<MeshRecord>>>> = {
   messages: {
     link: {
@@ -15,6 +19,7 @@ const HIDDEN: Partial<Record<Kind, Record<string, Column<MeshRecord>>>> = {
       of: (record) =>
         record.kind === "messages" ? record.to.map((to) => linkOf(record.from, to)) : [],
     },
+    operatorNumber: { type: "list", of: operatorNumbersOf },
   },
   "transport-sessions": {
     plainName: { type: "text", of: (record) => plainWords(titleOf(record)).join(" ") },

@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import pLimit, { type LimitFunction } from "p-limit";
 import { HUMAN } from "@/lib/agents/names";
+import { operatorFileName, operatorFileNumber } from "@/lib/agents/operator-files";
 import type { OperatorMessage } from "@/server/journal/delivery";
 import { checkSignature } from "@/server/journal/signature";
 import { contentIds } from "@/server/platform/content-id";
@@ -17,14 +18,6 @@ import { SESSIONS } from "@/server/sources/files/read-file";
 import { partiesIn } from "@/server/sources/values/envelope";
 import type { DatabaseWriter } from "./database-write";
 import { FILENAME_TAKEN, noTable } from "./write-statements";
-
-export function operatorFileName(number: number): string {
-  return `from-human-${String(number).padStart(3, "0")}.json`;
-}
-
-export function operatorFileNumber(filename: string): number {
-  return Number(/^from-human-(\d{1,9})\.json$/i.exec(filename)?.[1] ?? 0);
-}
 
 export function wakeName(agent: string): string {
   return `sync-wake-${agent}`;

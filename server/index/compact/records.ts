@@ -1,4 +1,4 @@
-import type { Aliases } from "@/lib/agents/names";
+import { type Aliases, HUMAN } from "@/lib/agents/names";
 import { isSameJson } from "@/lib/data/json";
 import type { Claim } from "@/lib/model/kinds/claims";
 import type { Flag } from "@/lib/model/kinds/flags";
@@ -47,6 +47,8 @@ export function compactEntryOf(
   const lacksThread = fact.envelope.thread === null;
   const { id: messageId, agent, at, dateOnly, session, filename: source } = record;
   const isKeptWhole =
+    // The column `operatorNumber` needs a record's origins, which a compact one does not store.
+    record.from !== HUMAN &&
     isSameJson(factsOf({ record, lacksThread })[0], fact) &&
     // The filename must be recoverable from the key. See `filenameInKey` in store.ts.
     fact.key.split("\n")[1] === source &&
