@@ -12,8 +12,8 @@ export interface SessionChanges {
   messages: Map<string, Message | undefined>;
   /** Changed gates that await `human`, by id. */
   gates: Map<string, Gate | undefined>;
-  /** All of the session's verdicts, oldest first. Null if none has changed. */
-  verdicts: GivenVerdict[] | null;
+  /** Changed verdicts, each under a key of its own. */
+  verdicts: Map<string, GivenVerdict | undefined>;
   /** The agents whose halt history may have changed. */
   halted: string[];
   now: number;
@@ -69,8 +69,7 @@ export function sessionInputs(store: SessionStore, { signal, lookup }: Tracking)
     (message) => `${Number(message.session !== session)}${tieBreakOf(message)}`,
   );
   const verdicts = lookup<GivenVerdict>(keysOfVerdict, (each) => each.at + each.verdictId);
-  let verdictsByText = new Map<string, GivenVerdict>();
-  let zones = "";
+  const verdictsByKey = new Map<string, GivenVerdict>();
   let timesOf = timesInEarlierZones([]);
   const histories = new Map<string, ReturnType<SessionStore["haltOf"]>>();
   let senders: ReturnType<SessionStore["senders"]> | null = null;
@@ -154,18 +153,17 @@ export function sessionInputs(store: SessionStore, { signal, lookup }: Tracking)
     if (!isSameList(was, is)) stored.change("senders");
   }
 
-  function applyVerdicts(all: GivenVerdict[]): void {
-    const before = verdictsByText;
-    verdictsByText = new Map(all.map((each) => [JSON.stringify(each), each]));
-    for (const [text, each] of before) {
-      if (verdictsByText.has(text)) verdictsByText.set(text, each);
-      else verdicts.swap(each, undefined);
+  function applyVerdicts(changed: SessionChanges["verdicts"]): void {
+    let zonesMayDiffer = false;
+    for (const [key, verdict] of changed) {
+      const before = verdictsByKey.get(key);
+      verdicts.swap(before, verdict);
+      if (verdict) verdictsByKey.set(key, verdict);
+      else verdictsByKey.delete(key);
+      zonesMayDiffer ||= before?.zones?.then !== verdict?.zones?.then;
     }
-    for (const [text, each] of verdictsByText)
-      if (!before.has(text)) verdicts.swap(undefined, each);
-    const others = [...new Set(all.flatMap((each) => each.zones?.then ?? []))].join();
-    if (others === zones) return;
-    [zones, timesOf] = [others, timesInEarlierZones(all)];
+    if (!zonesMayDiffer) return;
+    timesOf = timesInEarlierZones([...verdictsByKey.values()]);
     stored.change("zones");
   }
 
@@ -185,7 +183,7 @@ export function sessionInputs(store: SessionStore, { signal, lookup }: Tracking)
         if (gate) gates.set(id, gate);
         else gates.delete(id);
       }
-      if (changes.verdicts) applyVerdicts(changes.verdicts);
+      applyVerdicts(changes.verdicts);
       for (const agent of changes.halted) {
         histories.delete(agent);
         stored.change(`halts ${agent}`);

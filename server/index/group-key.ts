@@ -1,5 +1,6 @@
 import { type Aliases, canonicalName } from "@/lib/agents/names";
 import { cutTo, LONGEST } from "@/lib/text/cut";
+import { stored } from "@/server/platform/sql";
 import type { Fact, Part } from "@/server/sources/batch";
 import { idOf, runIdOf } from "./id";
 
@@ -35,7 +36,7 @@ export function groupKeyOf(part: Part, fact: Fact, aliases: Aliases): string {
     case "manifest":
       return sessionGroupKey(fact.session);
     case "verdict":
-      return requestsGroupKey(fact.session);
+      return `${verdictsOfSession(fact.session)}${fact.key}`;
     case "sent":
       return sentGroupKey(fact.sent.id);
     case "closure":
@@ -87,13 +88,27 @@ function tagOf(root: string): string {
   return tag;
 }
 
-export function sessionGroupKey(session: string): string {
-  // Records store a long session name cut short, so the group key must cut it too to find them.
-  return `session:${cutTo(session.normalize(), LONGEST.line)}`;
+/** Records store a long session name cut short, so a group key must cut it too to find them. */
+function asStored(session: string): string {
+  return cutTo(session.normalize(), LONGEST.line);
 }
 
+export function sessionGroupKey(session: string): string {
+  return `session:${asStored(session)}`;
+}
+
+/** Stands for a session whose requests are still to be derived. No fact has this group key. */
 export function requestsGroupKey(session: string): string {
-  return sessionGroupKey(session).replace("session", "requests");
+  return `requests:${asStored(session)}`;
+}
+
+/** The prefix of the group key of every verdict in a session. */
+export function verdictsOfSession(session: string): string {
+  return `verdict:${JSON.stringify(asStored(session))}\n`;
+}
+
+export function sessionOfVerdict(groupKey: string): string {
+  return stored(groupKey.slice("verdict:".length, groupKey.indexOf("\n")));
 }
 
 export function sentGroupKey(id: string): string {

@@ -4,14 +4,15 @@ import type { SessionChanges } from "@/lib/approvals/session-inputs";
 import { sessionToAnswerIn } from "@/lib/approvals/session-names";
 import type { RecordOf } from "@/lib/model/record";
 import { isoTime } from "@/lib/time/moment";
-import { requestsGroupKey } from "@/server/index/group-key";
+import { groupKeysStarting } from "@/server/index/facts";
+import { requestsGroupKey, verdictsOfSession } from "@/server/index/group-key";
 import { idOf } from "@/server/index/id";
 import { AFFECTS_REQUESTS } from "@/server/index/schema";
 import { select } from "@/server/index/select";
 import type { Sql } from "@/server/platform/sql";
 import { judgedAgents } from "./agents";
 import { type Derivation, perIndex } from "./derivation";
-import { storeOf, verdictsIn } from "./session-store";
+import { storeOf, verdictAt } from "./session-store";
 
 /** About how many messages and gates are kept in memory, over all sessions. */
 const MOST_CACHED = 30_000;
@@ -109,6 +110,15 @@ function changesIn(
   return { messages: changed("messages", "1"), gates: changed("gates", `+${gated}`) };
 }
 
+/** What has changed besides a session's messages and gates. */
+interface OtherChanges {
+  now: number;
+  /** The group keys of the verdicts that were added, changed or removed. */
+  verdictKeys?: string[];
+  /** The agents whose halt history may have changed. */
+  halted?: string[];
+}
+
 /**
  * Derives the approvals and consensus rounds of one session, and checks them against the
  * invariants. The session is read once and then cached, so that a change costs only what it
@@ -117,11 +127,7 @@ function changesIn(
 export function deriveApprovals(
   derivation: Derivation,
   session: string,
-  {
-    now,
-    hasNewVerdicts = false,
-    halted = [],
-  }: { now: number; hasNewVerdicts?: boolean; halted?: string[] },
+  { now, verdictKeys = [], halted = [] }: OtherChanges,
 ): void {
   const { sql, replace, aliases, filled } = derivation;
   const isLong = `SELECT 1 FROM messages WHERE session = ? LIMIT 1 OFFSET ${LONG_SESSION}`;
@@ -140,7 +146,8 @@ export function deriveApprovals(
   if (!known && changes.messages.size + changes.gates.size + old.length === 0) return;
 
   const judged = known ?? judgedSession(storeOf(derivation, session));
-  const verdicts = hasNewVerdicts || !known ? verdictsIn(derivation, session) : null;
+  const keys = known ? verdictKeys : groupKeysStarting(sql, verdictsOfSession(session));
+  const verdicts = new Map(keys.map((key) => [key, verdictAt(derivation, key)]));
   const { written, removed } = judged.update({ ...changes, verdicts, halted, now });
   const kept = new Set(written.map(({ record }) => record.id));
   for (const entry of written) replace(entry.record.kind, prefix + entry.record.id, [entry]);

@@ -1,8 +1,9 @@
 import { HUMAN } from "@/lib/agents/names";
 import { COORDINATION_SESSION, OPERATOR_SESSION } from "@/lib/approvals/session-names";
+import { groupBy } from "@/lib/data/groups";
 import { isKind } from "@/lib/model/record";
 import { factsAt } from "@/server/index/facts";
-import { PRESENCE, sessionGroupKey } from "@/server/index/group-key";
+import { PRESENCE, sessionGroupKey, sessionOfVerdict } from "@/server/index/group-key";
 import { currentId, hasId } from "@/server/index/other-ids";
 import { tablesOf } from "@/server/index/schema";
 import { select } from "@/server/index/select";
@@ -123,11 +124,11 @@ export function derive(derivation: Derivation, groupKeys: Set<string>, now: numb
   derivation.recount();
   for (const session of sessions) deriveTransportSession(derivation, session);
   const answered = sessions.includes(OPERATOR_SESSION) ? [COORDINATION_SESSION] : [];
-  const decided = new Set(
-    keysOfType("requests").map((groupKey) => groupKey.slice("requests:".length)),
-  );
+  const postponed = keysOfType("requests").map((groupKey) => groupKey.slice("requests:".length));
+  const decided = groupBy(keysOfType("verdict"), sessionOfVerdict);
   if (groupKeys.has(PRESENCE)) forgetPresence(sql);
-  for (const session of new Set([...sessions, ...gatedSessions, ...answered, ...decided]))
-    deriveApprovals(derivation, session, { now, hasNewVerdicts: decided.has(session) });
+  const affected = [...sessions, ...gatedSessions, ...answered, ...postponed, ...decided.keys()];
+  for (const session of new Set(affected))
+    deriveApprovals(derivation, session, { now, verdictKeys: decided.get(session) });
   for (const groupKey of keysOfType("sent")) deriveFollowUps(derivation, groupKey);
 }

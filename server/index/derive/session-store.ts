@@ -2,7 +2,6 @@ import { canonicalName, isAgentName, namesWithAliases } from "@/lib/agents/names
 import { haltHistoryOf } from "@/lib/approvals/halts";
 import type { GivenVerdict, SessionStore } from "@/lib/approvals/context";
 import { factsAt, factsOfType } from "@/server/index/facts";
-import { requestsGroupKey } from "@/server/index/group-key";
 import { idOf } from "@/server/index/id";
 import { select } from "@/server/index/select";
 import { firstWorkBetween } from "./activity";
@@ -49,15 +48,19 @@ export function storeOf({ sql, aliases }: Derivation, session: string): SessionS
   };
 }
 
-/** Returns a session's verdicts, with every agent under its canonical name. */
-export function verdictsIn({ sql, aliases }: Derivation, session: string): GivenVerdict[] {
+/** Returns the verdict with a group key, with every agent under its canonical name. */
+export function verdictAt(
+  { sql, aliases }: Derivation,
+  groupKey: string,
+): GivenVerdict | undefined {
   const named = (name: string): string => canonicalName(name, aliases);
-  return factsOfType("verdict", factsAt(sql, requestsGroupKey(session))).map(
-    ({ fact: { given } }) => ({
+  const given = factsOfType("verdict", factsAt(sql, groupKey))[0]?.fact.given;
+  return (
+    given && {
       ...given,
       agent: given.agent && named(given.agent),
       recipients: given.recipients.map(named),
       destinations: given.destinations.map((each) => ({ ...each, agent: named(each.agent) })),
-    }),
+    }
   );
 }
