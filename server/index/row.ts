@@ -86,12 +86,24 @@ export function rowOf(record: MeshRecord): ColumnValue[] {
   return row;
 }
 
+/**
+ * A record of each kind with its required fields, all null. Records start as copies of these, since
+ * V8 turns an object that gets its fields one by one into a hash table, of several times the size.
+ */
+const BLANKS = new Map(
+  [...COLUMNS].map(([kind, columns]) => {
+    const required = columns.filter(({ field }) => field === "null").map(({ name }) => name);
+    const names = required.flatMap((name) => (name === "origins" ? ["tier", name] : name));
+    return [kind, { kind, ...Object.fromEntries(names.map((name) => [name, null])) }];
+  }),
+);
+
 /** The record of a row that begins with what `selectionOf` selects. */
 export function recordOf<R extends MeshRecord>(kind: R["kind"], row: ColumnValue[]): R {
   const columns = storedColumnsOf(kind);
-  const record: Record<string, unknown> = { kind };
+  const record: Record<string, unknown> = { ...BLANKS.get(kind) };
+  record.tier = Tier.options[Number(row[columns.length + 1])];
   columns.forEach((column, place) => {
-    if (column.name === "origins") record.tier = Tier.options[Number(row[columns.length + 1])];
     const value = column.field === "none" ? undefined : valueOf(row[place] ?? null, column);
     if (value !== undefined) record[column.name] = value;
   });
