@@ -78,13 +78,19 @@ function carries(message: Message, { verdictId, sent }: GivenVerdict): boolean {
   return isRow && message.at === sent?.at && (message.subject ?? sent.subject) === sent.subject;
 }
 
+/** What a message and its verdict are matched by. The hundred verdicts of a batch share a time. */
+export function verdictKeysOf({
+  verdictId,
+  at,
+}: Message): { verdictId: string[] } | { sentAt: Message["at"][] } {
+  return verdictId === null ? { sentAt: [at] } : { verdictId: [verdictId] };
+}
+
 /**
  * Whether the journal has the verdict that a message carries. If so, the journal's entry counts.
  */
 export function isInJournal(message: Message, context: SessionContext): boolean {
-  return context
-    .verdictsWith({ verdictId: [message.verdictId], sentAt: [message.at] })
-    .some((verdict) => carries(message, verdict));
+  return context.verdictsWith(verdictKeysOf(message)).some((verdict) => carries(message, verdict));
 }
 
 /**

@@ -4,6 +4,7 @@ import type { Gate } from "@/lib/model/kinds/gates";
 import type { Message } from "@/lib/model/kinds/messages";
 import { timesInEarlierZones } from "./earlier-settings";
 import type { GivenVerdict, SessionContext, SessionStore } from "./context";
+import { verdictKeysOf } from "./outcome";
 import { isSameList, type Tracking } from "./tracking";
 
 /** What has changed since a session was last judged. A record that is gone is undefined. */
@@ -49,9 +50,9 @@ function keysOfVerdict(given: GivenVerdict): string[] {
 }
 
 function keysOfAnswer(message: Message): string[] {
-  const { inResponseTo, type, consensus, thread, verdictId, at } = message;
+  const { inResponseTo, type, consensus, thread } = message;
   const decidesIn = type === "decision" || consensus?.overrides ? [thread] : [];
-  return keysFrom({ answers: inResponseTo, decidesIn, verdictId: [verdictId], sentAt: [at] });
+  return keysFrom({ answers: inResponseTo, decidesIn, ...verdictKeysOf(message) });
 }
 
 /**
