@@ -11,6 +11,7 @@ import { measureFlood } from "./flood";
 import { measureHoldUps } from "./hold-up";
 import { measureIdling } from "./idle";
 import { measureIndexing, MOST_MEGABYTES } from "./indexing";
+import { measureJournal } from "./journal";
 import { generateMesh } from "./mesh";
 import { measurePause } from "./pause";
 import { measureQueries } from "./queries";
@@ -35,7 +36,14 @@ const ON_THE_LARGEST = [
   "pause",
   "arrival",
 ] as const;
-const USUAL = [...ON_THE_LARGEST, "files", "verdicts", "requests", "transcripts"] as const;
+const USUAL = [
+  ...ON_THE_LARGEST,
+  "files",
+  "verdicts",
+  "requests",
+  "journal",
+  "transcripts",
+] as const;
 const PARTS = [...USUAL, "bus"] as const;
 type Part = (typeof PARTS)[number];
 
@@ -160,6 +168,7 @@ await Promise.all([
 await files?.server.stop();
 if (largest) await (await measureServing(largest)).stop();
 await runIfWanted("requests", () => measureRequests(folder));
+await runIfWanted("journal", () => measureJournal(folder));
 await runIfWanted("transcripts", async () =>
   measureTranscripts(await generateMesh(folder, SHAPES.small), folder, 1000 * options.largest),
 );
