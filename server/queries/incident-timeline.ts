@@ -3,12 +3,15 @@ import { commonTextOf, repeatKeyOf } from "@/lib/incidents/causes";
 import { type IncidentTimeline, TimelineSort } from "@/lib/incidents/model";
 import { MAX_LIMIT, parseListQuery } from "@/lib/list/query";
 import { kindInfoOf, titleOf } from "@/lib/model/catalogue";
+import { agentNamed, watchedAs } from "@/lib/model/kinds/agents";
 import { hasSpan, type SpannedIncident } from "@/lib/model/kinds/incidents";
 import type { Kind, MeshRecord } from "@/lib/model/record";
 import { counted, formatNumber, withActor } from "@/lib/text/words";
 import { inZone } from "@/lib/time/days";
 import { isoTime, MINUTE } from "@/lib/time/moment";
 import { timezoneOf } from "@/server/index/file";
+import { select } from "@/server/index/select";
+import { entryOf } from "@/server/journal/entry";
 import { listRecords } from "./list";
 import type { Reader } from "./reader";
 import { recordOr404 } from "./record";
@@ -53,6 +56,18 @@ function eventOf(record: MeshRecord): TimelineEvent {
     return { ...event, sort: "command", text: withActor(event.text, record.actor) };
   const isHalt = record.kind === "messages" && record.type === "halt";
   return { ...event, sort: isHalt ? "halt" : "message" };
+}
+
+/** The agents that a command was about or was sent to. A pause of the whole mesh names none. */
+function agentsOfCommand(record: MeshRecord): string[] {
+  const event =
+    record.kind === "audit"
+      ? entryOf({ ...record, seq: record.seq ?? 0, at: record.at ?? "" })?.event
+      : null;
+  const verdicts = event?.action === "verdicts.given" ? event.verdicts : [];
+  const deliveries = event && "deliveries" in event ? event.deliveries : [];
+  const messages = deliveries.filter((delivery) => delivery.type === "letter");
+  return [record, ...verdicts, ...messages].flatMap(({ agent }) => agent ?? []);
 }
 
 /** Joins the repeats among events, which are in order of time, into one entry each. */
@@ -122,12 +137,17 @@ export function incidentTimeline(reader: Reader, id: string, now: number): Incid
     return timed;
   }
 
+  const known = select(reader, "agents");
+  const own = agents.flatMap((agent) => [agent, watchedAs(known, agent)?.id]);
+  function concernsThem(command: MeshRecord): boolean {
+    const named = agentsOfCommand(command).map((name) => agentNamed(known, name)?.id ?? name);
+    return agents.length === 0 || named.length === 0 || named.some((name) => own.includes(name));
+  }
+
   const events = [
     ...recordsOf("runs", "agent", agents),
     ...recordsOf("messages", "agent", agents),
-    ...recordsOf("audit", "action", COMMANDS).filter(
-      ({ agent }) => agent === null || agents.length === 0 || agents.includes(agent),
-    ),
+    ...recordsOf("audit", "action", COMMANDS).filter(concernsThem),
   ]
     .map(eventOf)
     .sort((a, b) => a.at.localeCompare(b.at));

@@ -6,6 +6,7 @@ import { noteIncident } from "@/server/commands/incidents";
 import { select } from "@/server/index/select";
 import { createAgent } from "@/testing/agent-folder";
 import { apiOn } from "@/testing/api";
+import { ask } from "@/testing/asking";
 import { batchOf, directIndex, messageBatch } from "@/testing/direct-index";
 import { repeated, writeWeekOfRuns } from "@/testing/failing-runs";
 import { scratchFolder, watching } from "@/testing/watching";
@@ -169,6 +170,27 @@ test("an incident that is opened by hand has a timeline with repeats folded", as
   expect((await call(`GET incidents/${opened.id}/timeline`)).json.entries).toMatchObject([
     { sort: "failed run", count: 8, at: after(54), lastAt: after(54, 7) },
   ]);
+});
+
+test("a timeline holds the directives and batches that went to its agents, and no others", async () => {
+  const folder = scratchFolder();
+  for (const name of ["egret", "heron"]) ask(createAgent(folder, name));
+  const mesh = await watching(folder);
+  const { call } = await apiOn(mesh.engine);
+  await call("POST directives", { to: ["egret"], subject: "Count the nests" });
+  await call("POST directives", { to: ["all"], subject: "Rest" });
+  const items = mesh.all("approvals", "agent=egret").map(({ id, cid }) => ({ id, cid }));
+  await call("POST approvals/batch", { verdict: "approve", items });
+
+  const [at, endedAt] = [-HOUR, HOUR].map((ms) => new Date(Date.now() + ms).toJSON());
+  const commandsFor = async (agents) => {
+    const { id } = (await call("POST incidents", { title: "The tide", at, endedAt, agents })).json;
+    const { entries } = (await call(`GET incidents/${id}/timeline`)).json;
+    return entries.filter(({ sort }) => sort === "command").map(({ text }) => text);
+  };
+  expect(await commandsFor([])).toHaveLength(3);
+  expect(await commandsFor(["egret"])).toHaveLength(3);
+  expect(await commandsFor(["heron"])).toEqual([expect.stringContaining("Rest")]);
 });
 
 test("an incident that is opened by hand counts runs that arrive later, and denies no error", async () => {
