@@ -325,6 +325,17 @@ test("triage starts afresh under each filter, and an undo that failed can be tri
   await expect(button("Undo")).toBeEnabled();
   await button("Undo").click();
   await expect(queue.getByRole("status")).toContainText("put back");
+
+  // A row that leaves the queue leaves the selection too, so that no key acts on it unseen.
+  await expect(rowsOf(queue)).toHaveCount(20);
+  await queue.getByRole("checkbox").first().check();
+  await button("Give to agent").click();
+  await page.getByRole("button", { name: "Send directive" }).click();
+  await expect(page.getByRole("dialog").getByRole("status")).toContainText("Please check");
+  await page.keyboard.press("Escape");
+  await expect(rowsOf(queue)).toHaveCount(19);
+  await queue.getByRole("checkbox").first().check();
+  await expect(queue.getByRole("status")).toContainText("1 of 19 selected");
 });
 
 test("each list of behaviour opens at its top", async ({ page, serve, scratch }) => {

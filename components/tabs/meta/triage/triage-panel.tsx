@@ -100,7 +100,7 @@ export function TriagePanel(): ReactNode {
     setLoaded(filter);
     setFocused(null);
   }
-  const { selected, select, toggle } = useSelection(filter);
+  const { selected, select, toggle } = useSelection(filter, data);
   const items = data?.items ?? [];
   const current = items.find(({ record }) => record.id === focused);
   const targets =
