@@ -239,7 +239,13 @@ test("the demo's story has enforced rules, pins, and a run that takes the operat
   await signIn(page, await serve());
   await expect(page.getByRole("article", { name: "nautilus" })).toContainText(/Rules\s*enforced/);
   await expect(rowsOf(panel(page, "Waiting for a verdict"))).toContainText(["git push"]);
-  await expect(panel(page, "Failed runs by day").getByRole("figure")).toBeVisible();
+  // An agent has the same colour in a query's chart as on its card.
+  const legend = panel(page, "Failed runs by day").locator("figcaption [data-tone]");
+  await expect(legend.first()).toBeVisible();
+  for (const series of await legend.all()) {
+    const card = page.getByRole("article", { name: await series.textContent() });
+    await expect(series).toHaveAttribute("data-tone", await card.getAttribute("data-tone"));
+  }
 
   const working = page
     .getByRole("article", { name: "echo" })
