@@ -170,6 +170,15 @@ test("what is snoozed or handed over comes back, and a duplicate names its origi
   await expect.poll(() => texts("show=snoozed")).toEqual([]);
 });
 
+test("a snoozed flag that is then handed over is listed as handed", async () => {
+  const { mesh, commands, act, texts } = await setUp(survey);
+  const about = mesh.all("flags").filter(({ text }) => text === "One core only");
+  await act("flags", about, "snooze");
+  const directive = DirectiveBody.parse({ to: ["heron"], subject: "Check", about });
+  await sendDirective(commands, "ana", directive);
+  expect([texts("show=snoozed"), texts("show=handed")]).toEqual([[], ["One core only"]]);
+});
+
 test("a refuted claim marks the decisions that rest on it, and counts in calibration", async () => {
   const { agent, mesh, commands, reader, act, texts } = await setUp(survey);
   const claims = mesh.all("claims");

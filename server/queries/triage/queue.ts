@@ -89,7 +89,8 @@ export function triageQueue(
       .sort((a, b) => (b.at ?? "").localeCompare(a.at ?? "") || a.id.localeCompare(b.id));
     const repliesTo = repliesIn(reader, records);
     const handOverOf = handOversIn(reader);
-    const isSnoozed = ({ triage }: FlagOrClaim): boolean => Date.parse(triage?.until ?? "") > now;
+    const isSnoozed = (record: FlagOrClaim): boolean =>
+      Date.parse(record.triage?.until ?? "") > now && handOverOf(record) === undefined;
     const staleBefore = Date.parse(horizonOf(reader, now).at) - STALE_MS;
 
     function itemOf(repeats: [FlagOrClaim, ...FlagOrClaim[]]): QueueItem[] {
