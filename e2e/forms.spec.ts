@@ -225,14 +225,16 @@ test("the text of one verdict never goes out with another", async ({ page, serve
   expect(JSON.stringify(messagesSentTo(agent))).not.toMatch(/doubt|costly/);
 });
 
-test("a verdict waits when it has come to release another gate", async ({
+test("a verdict waits when it would release another gate, or drop a colleague's conditions", async ({
   page,
   serve,
   scratch,
 }) => {
   const agent = createAgent(scratch, "heron");
   ask(agent);
-  await signIn(page, await serve({ paths: [agent.folder] }), "/operations/inbox");
+  const compositor = await serve({ paths: [agent.folder], env });
+  await signIn(page, compositor, "/operations/inbox");
+  const { id, cid } = await firstOf(compositor, "approvals");
   await button(page, "Approve").click();
   await expect(button(page, "Confirm approval")).toBeEnabled();
 
@@ -241,6 +243,14 @@ test("a verdict waits when it has come to release another gate", async ({
   await expect(button(page, "Confirm approval")).toBeDisabled();
   await button(page, "I have read it again").click();
   await expect(button(page, "Confirm approval")).toBeEnabled();
+
+  const until = new Date(Date.now() + HOUR).toJSON();
+  await colleague(compositor, "rules", { request: {}, action: "ask", twoOperators: true, until });
+  const approval = { verdict: "approve", cid, conditions: "Back up first" };
+  await colleague(compositor, `approvals/${id}/decision`, approval);
+  await expect(page.getByText("Only if: Back up first")).toBeVisible();
+  await expect(page.getByText("It changed while you were reading")).toBeVisible();
+  await expect(button(page, "Confirm approval")).toBeDisabled();
 });
 
 test("Enter before a verdict's plan has come sends nothing, and says so", async ({

@@ -25,11 +25,12 @@ const DELAYS = [
 ] as const;
 
 const PLAN_CHANGED =
-  "It now releases other gates, goes to other agents, or has another edit than when you chose it. Nothing has been decided.";
+  "It now releases other gates, goes to other agents, or has other conditions or another edit than when you chose it. Nothing has been decided.";
 
 /** The parts of a plan that the operator must read again if they change. */
 function factsOf({ releases, letters, twoOperators }: Plan): unknown[] {
-  return [releases.map(({ id }) => id), letters.map(({ agent }) => agent), twoOperators?.input];
+  const { conditions = [], input } = twoOperators ?? {};
+  return [releases.map(({ id }) => id), letters.map(({ agent }) => agent), conditions, input];
 }
 
 interface DecisionProps {

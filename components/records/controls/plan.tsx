@@ -44,7 +44,7 @@ export function TwoOperators({ plan: { twoOperators } }: { plan: Plan }): ReactN
   const progress =
     firstBy === null
       ? "The agent is told only after the second."
-      : `${firstBy} has approved it, and a different operator must too.`;
+      : `${firstBy} has approved it, and a different operator must too. An approval on other terms starts the count again.`;
   return (
     <Notice
       role="status"
