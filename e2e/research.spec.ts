@@ -218,7 +218,7 @@ test("a query is completed, run with a parameter, charted, exported, saved and s
   await page.getByRole("option", { name: "transport_messages" }).click();
   await editor.pressSequentially(" WHERE turn >= :least ");
   await page.getByRole("textbox", { name: "least" }).fill("2");
-  await editor.press("Control+Enter");
+  await page.keyboard.press("Control+Enter");
   await expect(result.getByRole("cell")).toHaveText(["Report 2", "2", "Report 3", "3"]);
   expect((await exported(page, result, "CSV")).text).toBe(
     "\uFEFFsubject,turn\r\nReport 2,2\r\nReport 3,3\r\n",

@@ -53,7 +53,16 @@ export function QueryPanel({
           onRun={onRun}
         />
       </div>
-      <Form className="flex flex-wrap gap-2" onSubmit={onRun}>
+      <Form
+        className="flex flex-wrap gap-2"
+        onSubmit={onRun}
+        onKeyDown={(event) => {
+          // Ctrl+Enter runs the query here as in the editor. A browser submits only on plain Enter.
+          if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+          event.preventDefault();
+          onRun();
+        }}
+      >
         <Select
           label="Database"
           value={String(offered.findIndex(isChosen))}
