@@ -32,6 +32,13 @@ test("every column of numbers can be a series, and text alone has no chart", () 
   expect(plotOf({ columns: ["agent"], rows: [["heron"]] }, AUTOMATIC)).toBeNull();
 });
 
+test("the series that are added up are the smallest, wherever their rows stand", () => {
+  const rows = [1, 2, 3, 4, 5, 6, 7, 8, -9, 10].map((n) => ["x", `s${Math.abs(n)}`, n]);
+  const plot = plotOf({ columns: ["x", "s", "n"], rows }, { ...AUTOMATIC, split: "1" });
+  expect(plot.series).toEqual(["s4", "s5", "s6", "s7", "s8", "s9", "s10", "all others"]);
+  expect(plot.points[0].values).toEqual([4, 5, 6, 7, 8, -9, 10, 6]);
+});
+
 test("what does not fit is added up or counted", () => {
   const rows = Array.from({ length: 450 }, (_, n) => [`x${n}`, `s${n % 10}`, 1]);
   const plot = plotOf({ columns: ["x", "s", "n"], rows }, { ...AUTOMATIC, split: "1" });

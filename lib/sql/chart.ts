@@ -36,6 +36,14 @@ function daysAmong(labels: string[]): string[] | null {
   );
 }
 
+/** The series that are drawn by themselves, in their order: all that fit, or else the largest. */
+function namesToShow(sizes: Map<string, number>): string[] {
+  const entries = [...sizes];
+  const room = entries.length > MOST_SERIES ? MOST_SERIES - 1 : MOST_SERIES;
+  const largest = [...entries].sort((a, b) => b[1] - a[1]).slice(0, room);
+  return entries.filter((entry) => largest.includes(entry)).map(([name]) => name);
+}
+
 /** Null if no column holds numbers. Rows with one label are added up, and empty days are kept. */
 export function plotOf({ columns, rows }: SqlResult, chart: SqlChart): Plot | null {
   const places = [...columns.keys()];
@@ -56,15 +64,16 @@ export function plotOf({ columns, rows }: SqlResult, chart: SqlChart): Plot | nu
       return typeof value === "number" ? { label: labelOf(row[x]), name, value } : [];
     }),
   );
-  const names = [...new Set(cells.map(({ name }) => name))];
-  const series =
-    names.length > MOST_SERIES ? [...names.slice(0, MOST_SERIES - 1), "all others"] : names;
+  const sizes = new Map<string, number>();
+  for (const { name, value } of cells) sizes.set(name, (sizes.get(name) ?? 0) + Math.abs(value));
+  const names = namesToShow(sizes);
+  const series = names.length < sizes.size ? [...names, "all others"] : names;
   const labels = [...new Set(cells.map(({ label }) => label))];
   const days = daysAmong(labels);
   const points = new Map((days ?? labels).map((label) => [label, series.map(() => 0)]));
   for (const { label, name, value } of cells) {
     const values = points.get(label) ?? [];
-    const part = Math.min(names.indexOf(name), series.length - 1);
+    const part = names.includes(name) ? names.indexOf(name) : names.length;
     values[part] = (values[part] ?? 0) + value;
   }
   const all = [...points].map(([label, values]) => ({ label, values }));
