@@ -2,10 +2,9 @@
 
 import type { ReactNode } from "react";
 import { dayAndMonth } from "@/components/records/format/time-words";
-import { agentTone } from "@/components/records/format/tones";
+import { seriesTonesOf } from "@/components/records/format/tones";
 import { useSummary } from "@/components/records/live/provider";
 import type { Chart } from "@/components/ui/charts/chart";
-import { seriesTone, type Tone } from "@/components/ui/tone";
 import type { Plot } from "@/lib/sql/chart";
 import { counted } from "@/lib/text/words";
 import { Bars } from "./bars";
@@ -25,17 +24,11 @@ interface ResultPlotProps {
 export function ResultPlot({ plot, columns, asLines, href }: ResultPlotProps): ReactNode {
   const { x, ys, numeric, overDays, series, points, leftOut } = plot;
   const agents = useSummary("agents");
-  // Series that are named after agents keep the agents' colours, if those tell them all apart.
-  const byAgent = new Set(series.map((label) => agentTone(agents, label))).size === series.length;
-  const toneOf = (label: string, place: number): Tone =>
-    byAgent ? agentTone(agents, label) : seriesTone(place);
+  const tones = series.length > 1 ? seriesTonesOf(agents, series) : [];
   const chart: Chart = {
     category: columns[x] ?? "",
     unit: ys.length > 1 ? "in all" : (columns[ys[0] ?? 0] ?? ""),
-    series: series.map((label, place) => ({
-      label,
-      tone: series.length > 1 ? toneOf(label, place) : "blue",
-    })),
+    series: series.map((label, place) => ({ label, tone: tones[place] ?? "blue" })),
     rows: points.map((point) => ({
       ...point,
       href,
