@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { CLAUDE_CODE } from "@/scripts/claude-code.js";
@@ -175,8 +175,9 @@ test("from nothing to a held call, each step is confirmed as it is seen", async 
     const marks = await panel(page, "Govern an agent").getByText("Seen", { exact: true }).count();
     return [marks, ...passed.map(({ check }) => check)];
   };
-  const empty = await serve({ args: ["--no-demo"] });
+  const empty = await serve({ paths: [mkdtempSync(join(scratch, "empty-"))] });
   await visit(page, empty.url);
+  await expect(panel(page, "Attention")).toContainText("No agent found");
   await expect(panel(page, "Govern an agent")).toContainText("compositor FOLDER");
   expect(await seen(empty)).toEqual([0]);
 

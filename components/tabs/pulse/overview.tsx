@@ -17,7 +17,13 @@ export function Overview(): ReactNode {
   const { ready } = useSummary("mesh");
   const seesAllTiers = useSeesAllTiers();
   const attention = useSummary("attention");
-  if (ready && seesAllTiers && agents.length === 0 && attention.length === 0) return <FirstSteps />;
+  if (ready && seesAllTiers && agents.length === 0)
+    return (
+      <Stack>
+        {attention.length > 0 ? <Attention /> : null}
+        <FirstSteps />
+      </Stack>
+    );
   // The first stack fills the screen exactly, so that Attention and the agents need no scrolling.
   return (
     <>
