@@ -64,7 +64,7 @@ function PinPanel({ pin }: { pin: Pin }): ReactNode {
   const panel = {
     title: name,
     tone: "peach",
-    className: "h-72",
+    className: "max-lg:max-h-112 lg:h-72",
     controls: (
       <SegmentLink tone={state === null ? "slate" : state === "clear" ? "good" : "bad"} href={href}>
         {state ?? "Monitor"}
