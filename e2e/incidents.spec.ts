@@ -163,7 +163,9 @@ test("an incident's cost leads to the same dollars, for all its agents and only 
     agents: ["heron", "tern"],
     ...span,
   });
-  await signIn(page, compositor, "/operations/incidents");
+  await signIn(page, compositor, "/operations/incidents?time.from=2026-05-04T10:00:00Z");
+  await expect(panel(page, "Incidents")).toContainText("Those that began in the time range.");
+  await visit(page, `${compositor.url}/operations/incidents`);
   await rowsOf(panel(page, "Incidents")).filter({ hasText: "The surge" }).click();
   await page.getByRole("link", { name: /Cost.*runs that started/ }).click();
 

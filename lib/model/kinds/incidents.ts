@@ -95,6 +95,7 @@ export const incidentsKind: KindDefinition<typeof Incident> = {
   about:
     "Trouble that Compositor detected or an operator opened, and mistakes that an agent caught itself making.",
   fills: `This fills with bursts of failed runs, halt loops, growing backlogs, jumps in cost, silences and broken invariants. ${filledByTable("engineering_incidents").replace("This fills", "It also fills")}`,
+  inRange: "Those that began in the time range. One that began earlier may have gone on in it.",
   noun: ["incident", "incidents"],
   title: (incident) => incident.description ?? incident.type ?? "Incident",
   columns: {
