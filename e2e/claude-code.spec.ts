@@ -82,6 +82,7 @@ test("Claude Code is seen live, held, edited, denied, spoken to, paused and cost
   await page.getByRole("textbox", { name: "Command" }).fill("touch edited.txt");
   await button(page, "Run this instead").click();
   await expect.poll(made).toEqual(["edited.txt", "free.txt"]);
+  await expect(panel(page, "Approved in its place")).toContainText("touch edited.txt");
 
   await visit(page, url);
   const card = page.getByRole("article", { name: "heron" });

@@ -121,7 +121,7 @@ test("it is installed beside the agent's own hooks, out of git's sight, and undo
 });
 
 test("each held call gets its own verdict, which goes to the hook and not to the agent's folder", async () => {
-  const { agent, use, decide, rule, call } = await hooked();
+  const { agent, use, decide, rule, call, all } = await hooked();
   const { id } = await rule({ pattern: "git push*", action: "ask", agent: "Heron" });
   await rule({ action: "deny", agent: "ibis" });
   expect(await use("ls")).toEqual({});
@@ -131,6 +131,9 @@ test("each held call gets its own verdict, which goes to the hook and not to the
     { permissionDecision: "allow", updatedInput: edit.input },
     200,
   ]);
+  const title = "Approved with an edit: Bash: cd x && git push";
+  expect(all("audit", "action=verdict.given")).toMatchObject([{ summary: title }]);
+  expect(all("followups")).toMatchObject([{ subject: title }]);
   expect(
     await Promise.all([use("cd x && git push"), decide({ verdict: "deny", reason: "Not today" })]),
   ).toEqual([denied("Not today"), 200]);

@@ -43,6 +43,9 @@ export const HeldCall = z.object({
 });
 export type HeldCall = z.infer<typeof HeldCall>;
 
+/** The payload of a verdict that approves another input than the one that was held. */
+export const EditedCall = z.object({ updated_input: HeldCall.shape.input });
+
 export const HoldBody = z.object({
   id: z.uuid(),
   call: HeldCall,

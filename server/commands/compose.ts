@@ -51,7 +51,7 @@ export function operatorMessagesFor(
   const { lead, verdict } = conditions.length > 0 ? CONDITIONAL : WORDS[given.verdict];
   const session = sessionToAnswerIn(target.session);
   const moved = session !== target.session;
-  const subject = `${lead}: ${target.subject}`;
+  const subject = `${lead}${given.input ? " with an edit" : ""}: ${target.subject}`;
   const [request] = select(reader, "messages", "WHERE id = ?", target.messageId);
   const nextTurn = nextTurnIn(context, session);
   const addressOf = addressesIn(context);

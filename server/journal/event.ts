@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { NamingAction } from "@/lib/agents/naming";
 import { ROLES } from "@/lib/api/access";
+import { EditedCall } from "@/lib/api/hook";
 import { VERDICT_WORDS } from "@/lib/approvals/outcome";
 import { IncidentChange, NotedIncident } from "@/lib/incidents/model";
 import { Review } from "@/lib/lineage/model";
@@ -115,8 +116,12 @@ export const JournalEvent = z.discriminatedUnion("action", [
   ),
 
   event("verdict.given", { ...verdict, deliveries }).auditLine(
-    ({ verdict, conditions, subject }) =>
-      `${VERDICT_WORDS[verdict]}${conditions ? " with conditions" : ""}: ${subject}`,
+    ({ verdict, conditions, subject, deliveries: [sent] }) => {
+      const isEdited =
+        sent?.type === "letter" && EditedCall.safeParse(sent.message.payload).success;
+      const terms = conditions ? " with conditions" : isEdited ? " with an edit" : "";
+      return `${VERDICT_WORDS[verdict]}${terms}: ${subject}`;
+    },
   ),
   /** A batch, recorded whole or not at all. Each delivery's message names the verdict it carries. */
   event("verdicts.given", { verdicts: z.array(z.object(verdict)), deliveries }).auditLine(

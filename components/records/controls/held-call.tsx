@@ -2,6 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import { runHref } from "@/components/records/format/hrefs";
+import { useRecord } from "@/components/records/list/use-record";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useCommand, useWhyNotAllowed } from "@/components/records/live/use-command";
 import { usePage } from "@/components/records/live/use-resource";
@@ -14,7 +15,7 @@ import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
 import { SegmentLink } from "@/components/ui/segment";
-import { HeldCall } from "@/lib/api/hook";
+import { EditedCall, HeldCall } from "@/lib/api/hook";
 import type { Approval } from "@/lib/model/kinds/approvals";
 import { patternFor } from "@/lib/rules/judge";
 import { HOUR, MINUTE, momentAfter } from "@/lib/time/moment";
@@ -36,6 +37,18 @@ export function HeldCallPanel({ call }: { call: HeldCall }): ReactNode {
       note={`${call.why} It would run in ${call.cwd ?? "an unknown folder"}.`}
     >
       <ToolInput input={call.input} />
+    </Panel>
+  );
+}
+
+/** What an operator approved in place of the held call. It is absent unless they edited the call. */
+export function EditedCallPanel({ approval: { outcome } }: { approval: Approval }): ReactNode {
+  const { data, stale } = useRecord("messages", outcome?.messageId ?? null);
+  const edited = EditedCall.safeParse(data?.body).data;
+  if (!outcome || stale || !edited) return null;
+  return (
+    <Panel title="Approved in its place" tone="good">
+      <ToolInput input={edited.updated_input} />
     </Panel>
   );
 }

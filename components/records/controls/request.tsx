@@ -19,7 +19,7 @@ import type { Approval } from "@/lib/model/kinds/approvals";
 import type { Round } from "@/lib/model/kinds/rounds";
 import { counted } from "@/lib/text/words";
 import { DecisionForm } from "./decision";
-import { HeldCallActions, HeldCallPanel, StepsBefore } from "./held-call";
+import { EditedCallPanel, HeldCallActions, HeldCallPanel, StepsBefore } from "./held-call";
 import { OutcomeReport } from "./progress";
 import { Votes } from "./votes";
 
@@ -140,6 +140,7 @@ export function RequestPanel({ target }: { target: Approval | Round }): ReactNod
       <HiddenTextWarning kinds={hidden} />
       {notices}
       {held ? <HeldCallPanel call={held} /> : null}
+      {approval && held ? <EditedCallPanel approval={approval} /> : null}
       {textFirst ? text : null}
       {approval && open ? (
         <WaitingNotice approval={approval} condition={asked?.actionGate?.condition ?? null} />
