@@ -23,7 +23,7 @@ function run({ demo, advance }: TestMesh, steps: number, apart = 3000) {
   }
 }
 
-function answer({ demo }: TestMesh, body: Record<string, string>) {
+function answer({ demo }: TestMesh, body: Record<string, string>, session = SESSION) {
   withFolders(demo.meshDir, (folder) =>
     send(
       { now: demo.clock(), random: demo.random, folder },
@@ -31,8 +31,8 @@ function answer({ demo }: TestMesh, body: Record<string, string>) {
         from: "human",
         to: "nautilus",
         type: "decision",
-        session: SESSION,
-        thread: SESSION,
+        session,
+        thread: session,
         subject: "An answer",
         body,
       },
@@ -66,6 +66,16 @@ describe("an agent that waits for a human", () => {
       mesh.local("nautilus", `SELECT 1 FROM autonomous_actions WHERE action_type = '${SESSION}'`),
     ).toHaveLength(actions);
     expect(existsSync(wake)).toBe(false);
+  });
+
+  it("does not reply to the verdict on a held call, which is for its hook", () => {
+    const mesh = testMesh();
+    answer(mesh, { verdict: "APPROVE" }, "tool-calls");
+    touch(mesh, "sync-wake-nautilus");
+    cycleDueAgents(mesh.demo);
+    expect(mesh.state("nautilus", THREAD.replace(SESSION, "tool-calls"))).toMatchObject([
+      { from_agent: "human", processed: 1 },
+    ]);
   });
 
   it("times out on the deadline, ignores a late approval, and asks something new later", () => {

@@ -7,6 +7,7 @@ import type { Gate } from "./gates";
 import { closeSession } from "./manifest";
 import { requestIn } from "./requests";
 import { send } from "./send";
+import { HELD_SESSION } from "./tool-calls";
 
 export interface Inbound {
   session_name: string;
@@ -65,6 +66,8 @@ export function answerHuman(
     reply(`Will do: ${subject}`, `I have put this first in my queue.${looked.join("")}`);
     return;
   }
+  // The verdict on a held call is for the hook, so the agent has nothing to say to it.
+  if (session === HELD_SESSION) return;
   if (!request) {
     reply(
       "Noted, with thanks",

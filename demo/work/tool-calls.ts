@@ -14,7 +14,7 @@ import {
   transcriptWriter,
 } from "./transcript";
 
-const HELD_SESSION = "tool-calls";
+export const HELD_SESSION = "tool-calls";
 const HELD_COMMAND = "cd archive && git push origin dive-tracks";
 /** The demo deletes older transcripts. Their totals stay, as they would for a real agent. */
 const TRANSCRIPTS_KEPT = 10;
