@@ -72,6 +72,16 @@ test("a merge and a split lose nothing that was recorded under either name, afte
   await expect(name("heron", "merge", "human")).rejects.toMatchObject({ status: 404 });
 });
 
+test("a name that adds to a merged name is suggested for the merged agent", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  ["hrn", "hrn", "hrn-night"].forEach((from, turn) =>
+    agent.message("tide", `${turn}.json`, { from, turn }),
+  );
+  const { name, suggested } = await setUp(agent.folder);
+  await name("hrn", "merge", "heron");
+  await expect.poll(suggested).toEqual(["hrn-night > heron"]);
+});
+
 test("a retired agent needs no attention and gets no directive to all, until it reports again", async () => {
   const folder = scratchFolder();
   const [heron] = [createAgent(folder, "heron"), createAgent(folder, "ibis")];

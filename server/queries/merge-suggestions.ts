@@ -20,28 +20,31 @@ export function mergeSuggestions(reader: Reader): MergeSuggestion[] {
       canonicalName(/^from-(.+?)-\d+\.json$/.exec(filename)?.[1] ?? "", aliases),
     );
     const stems = [...agent.id.matchAll(/-/g)].map(({ index }) => agent.id.slice(0, index));
+    const sameAs = [agent.card?.name ?? "", ...stems].map((name) => canonicalName(name, aliases));
     return {
       ...agent,
       place,
       sent: sent.length,
       filedUnder,
+      stems,
       // Only these names can have evidence, so no other pair needs to be looked at.
-      hints: new Set([canonicalName(agent.card?.name ?? "", aliases), ...filedUnder, ...stems]),
+      hints: new Set([...sameAs, ...filedUnder]),
       wroteTo: new Set(sent.flatMap(([, to]) => stored<string[]>(to ?? "[]"))),
     };
   });
   type Named = (typeof agents)[number];
 
-  function evidenceOf({ id, card, filedUnder }: Named, { id: other }: Named): string[] {
+  function evidenceOf({ id, card, filedUnder, stems }: Named, { id: other }: Named): string[] {
     const files = filedUnder.filter((name) => name === other).length;
+    const stem = stems.findLast((name) => canonicalName(name, aliases) === other);
     return [
       card?.name &&
         canonicalName(card.name, aliases) === other &&
         `The card in the folder of ${id} gives the name ${other}.`,
       files > 1 && `${files} messages from ${id} are in files named from-${other}.`,
-      id.startsWith(`${other}-`) &&
+      stem &&
         !/\d$/.test(id) &&
-        `The name ${id} only adds to the name ${other}.`,
+        `The name ${id} only adds to the name ${stem}${stem === other ? "" : `, which is a name of ${other}`}.`,
     ].flatMap((sentence) => sentence || []);
   }
 
