@@ -227,7 +227,7 @@ test("the public is never told that there is no data, without a word of what is 
     expect
       .soft(await page.locator("main").textContent(), part.href)
       .not.toMatch(
-        /0 agents with the hook|Everything was read|Not yet|Every value in|Nothing was skipped|To start with/,
+        /0 agents with the hook|Everything was read|Not yet|Every value in|Nothing was skipped|To start with|None so far|Nothing has been sent|Nothing is pinned/,
       );
     notices += reasons.length;
   }

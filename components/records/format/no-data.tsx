@@ -18,8 +18,10 @@ export function NoData({
   title?: string;
   children: ReactNode;
 }): ReactNode {
+  // A title such as "Nothing has been sent" may be false where some records are withheld.
+  const seesAllTiers = useSeesAllTiers();
   return (
-    <Notice title={title}>
+    <Notice title={seesAllTiers ? title : "No data"}>
       {children}
       <Withheld />
     </Notice>
