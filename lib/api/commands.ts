@@ -169,6 +169,8 @@ export const BatchItem = z.object({
     .string()
     .optional()
     .describe("If `releases` is cut, the id of the earlier request that has the whole list."),
+  /** Why its verdict may not be read at once. */
+  warnings: z.array(z.string()),
   /** Why it cannot be decided in a batch. Null if it can. */
   obstacle: text,
 });

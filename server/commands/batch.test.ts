@@ -41,6 +41,18 @@ test.each(["script", "meshd", "agentd"])(
   },
 );
 
+test("a batch warns of a request whose agent's folder is not watched", async () => {
+  const { agent, commands, requests } = await setUp(1);
+  const request = { from: "ibis", to: "human", message_type: "proposal", subject: "Sell the boat" };
+  agent.message("boat", "from-ibis-001.json", request);
+  await expect.poll(() => requests().map(({ agent }) => agent)).toEqual(["heron", "ibis"]);
+  const ids = requests().map(({ id }) => id);
+  expect(planBatch(commands, ids).map(({ warnings }) => warnings)).toEqual([
+    [],
+    [expect.stringContaining("The folder of ibis is not watched")],
+  ]);
+});
+
 test("a batch leaves out, and names, what changed, what a colleague decided, and what hides text", async () => {
   const { agent, mesh, commands, requests, batch } = await setUp(3);
   ask(agent, 4, { body: "Move\u{e0041}\u{e0042} it" });

@@ -19,7 +19,7 @@ import { obstacleTo, operatorMessagesFor } from "./compose";
 import type { CommandContext } from "./context";
 import { deliverEntry } from "./deliveries";
 import { numberingFrom } from "./numbering";
-import { gatesReleasedBy } from "./plan";
+import { gatesReleasedBy, warningsAbout } from "./plan";
 import { twoOperatorsFor } from "./two-operators";
 import { verdictEvent } from "./verdict";
 import { verdictTargetOf } from "./verdict-target";
@@ -71,6 +71,7 @@ export function planBatch(context: CommandContext, ids: string[]): BatchItem[] {
           body: message?.body ?? null,
           releases: isCut ? gates.slice(0, MOST_REPEATED_GATES) : gates,
           ...(isCut && { allReleasesIn: id }),
+          warnings: warningsAbout(context, target.parties, deliveries),
           obstacle:
             closed ??
             whyNotInBatch(reader, approval, message) ??

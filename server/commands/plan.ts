@@ -57,7 +57,7 @@ export function planOf(
       wakeFile: inFolder(folder) ? join(runDir, wakeName(agent)) : null,
     })),
     releases: gatesReleasedBy(context, session, deliveries),
-    warnings: deliveries.length === 0 ? [] : warningsAbout(context, parties, deliveries),
+    warnings: warningsAbout(context, parties, deliveries),
   };
 }
 
@@ -77,11 +77,13 @@ export function gatesReleasedBy(
   );
 }
 
-function warningsAbout(
+/** Why these messages may not be read at once by `parties`, the agents that they are meant for. */
+export function warningsAbout(
   { reader }: CommandContext,
   parties: string[],
   deliveries: OperatorMessage[],
 ): string[] {
+  if (deliveries.length === 0) return [];
   const holders = [...new Set(deliveries.map(({ agent }) => agent))].join(", ");
   const all = allAddressees(reader);
   const warnings = [...new Set(parties)].flatMap((party) => {

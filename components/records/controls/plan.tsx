@@ -97,7 +97,11 @@ export function GateWarning({ plan, verdict, gateId }: GateWarningProps): ReactN
 }
 
 /** Why a message cannot be delivered, or may be read late. */
-export function PlanWarnings({ plan: { obstacle, warnings } }: { plan: Plan }): ReactNode {
+export function PlanWarnings({
+  plan: { obstacle, warnings },
+}: {
+  plan: Pick<Plan, "obstacle" | "warnings">;
+}): ReactNode {
   const texts = obstacle ? [obstacle] : warnings;
   if (texts.length === 0) return null;
   return (

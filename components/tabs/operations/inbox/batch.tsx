@@ -4,6 +4,7 @@ import { type ReactNode, useState } from "react";
 import { ConditionsField } from "@/components/records/controls/conditions";
 import { Confirm } from "@/components/records/controls/confirm";
 import { FollowUpsButton } from "@/components/records/controls/follow-up";
+import { PlanWarnings } from "@/components/records/controls/plan";
 import { VerdictButtons, VERDICTS } from "@/components/records/controls/verdict-buttons";
 import { Body } from "@/components/records/format/body";
 import { requestHref } from "@/components/records/format/hrefs";
@@ -61,6 +62,7 @@ function BatchForm({ items }: { items: BatchItem[] }): ReactNode {
       .filter(({ id }) => !approvedGates.includes(id))
       .map(({ key }) => key),
   );
+  const warnings = [...new Set(chosen.flatMap((item) => item.warnings))];
 
   function toggle(item: BatchItem): void {
     setLeftOut(
@@ -103,6 +105,7 @@ function BatchForm({ items }: { items: BatchItem[] }): ReactNode {
               says. This releases {someOf([...otherGates])} without approving them.
             </Notice>
           ) : null}
+          <PlanWarnings plan={{ obstacle: null, warnings }} />
           <TextArea
             autoFocus
             label={VERDICTS[verdict].reasonLabel}
