@@ -154,6 +154,9 @@ test("what is snoozed or handed over comes back, and a duplicate names its origi
   expect(mesh.all("flags", "resolved=true")).toMatchObject([
     { id: again.id, triage: { duplicateOf: eye.id } },
   ]);
+  await expect(act("flags", [eye], "duplicate", { duplicateOf: again.id })).rejects.toThrow(
+    "the original is marked as a duplicate too",
+  );
   const { id } = await sendDirective(
     commands,
     "ana",

@@ -144,8 +144,12 @@ async function originalOf(
 ): Promise<string | null> {
   if (!id) return null;
   const [original] = await recordsOf(reader, ["flags", "claims"], [id]);
-  if (original && duplicates.every(({ kind }) => kind === original.kind)) return original.id;
-  throw new Refusal(400, "A flag can only be a duplicate of a flag, and a claim of a claim.");
+  if (!original || duplicates.some(({ kind }) => kind !== original.kind))
+    throw new Refusal(400, "A flag can only be a duplicate of a flag, and a claim of a claim.");
+  // Otherwise two records could be closed as duplicates of each other, with neither left open.
+  if (original.triage?.action === "duplicate")
+    throw new Refusal(409, "Nothing was changed, since the original is marked as a duplicate too.");
+  return original.id;
 }
 
 async function recordUndo(context: CommandContext, actor: string, seq: number): Promise<Recorded> {
