@@ -249,6 +249,7 @@ test("a verdict waits when it would release another gate, or drop a colleague's 
   const approval = { verdict: "approve", cid, conditions: "Back up first" };
   await colleague(compositor, `approvals/${id}/decision`, approval);
   await expect(page.getByText("Only if: Back up first")).toBeVisible();
+  await expect(button(page, "Reply")).toHaveCount(0);
   await expect(page.getByText("It changed while you were reading")).toBeVisible();
   await expect(button(page, "Confirm approval")).toBeDisabled();
 });

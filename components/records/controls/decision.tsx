@@ -60,9 +60,9 @@ export function DecisionForm({ target, inView }: DecisionProps): ReactNode {
   // A second approval starts from the terms of the first, since both must approve the same thing.
   const firstApproval = plan.data?.twoOperators;
   const isRequest = target.kind === "approvals";
-  const offered: Verdict[] = isRequest
-    ? ["approve", "deny", "defer", "reply"]
-    : ["approve", "deny"];
+  const offered: Verdict[] = isRequest ? ["approve", "deny", "defer"] : ["approve", "deny"];
+  // A reply closes a request, which one operator may not do where a rule requires two.
+  if (isRequest && !firstApproval) offered.push("reply");
 
   function choose(chosen: Verdict): void {
     command.clear();
