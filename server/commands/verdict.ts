@@ -136,7 +136,7 @@ function assertUndecided(
     const { actor, at, event } = given;
     const { verdict, conditions, firstBy } = event;
     const by = firstBy ? `${firstBy} and ${actor}` : actor;
-    const detail = `${verdictInWords({ verdict, by, conditions })} already, at ${at}.`;
+    const detail = `${verdictInWords({ verdict, by, conditions })} already.`;
     throw new Refusal(409, detail, { decidedBy: by, decidedAt: at, verdict });
   }
   if (closedAs !== null) {
