@@ -1,11 +1,14 @@
 import { Worker } from "node:worker_threads";
 import { isDamage } from "@/server/index/file";
-import { causeOf } from "@/server/platform/errors";
+import { causeOf, codeOf } from "@/server/platform/errors";
 import type { IngestStatus, StartIngest } from "./ingest";
 
 const RESTART_MS = 5000;
-/** Under a limit this low, V8 collects sooner. By default, the heap may grow fourfold first. */
-const HEAP = { maxOldGenerationSizeMb: 768 };
+/**
+ * Under a low limit V8 collects sooner. By default, the heap may grow fourfold first. So the limit
+ * starts low, and is doubled each time that the thread runs out of memory.
+ */
+const HEAP_MB = { first: 768, most: 3072 };
 
 /**
  * Ingests on a worker thread, so that reading never delays a request. A thread that fails is
@@ -16,9 +19,11 @@ export function ingestInWorker(script: URL): StartIngest {
     const waiting: (() => void)[] = [];
     let worker: Worker | null = null;
     let restart: NodeJS.Timeout | undefined;
+    let heapMb = HEAP_MB.first;
 
     function start(): void {
-      worker = new Worker(script, { workerData: settings, stderr: true, resourceLimits: HEAP });
+      const resourceLimits = { maxOldGenerationSizeMb: heapMb };
+      worker = new Worker(script, { workerData: settings, stderr: true, resourceLimits });
       // Print through the main thread's console, which applies the log format.
       worker.stderr.on("data", (text: Buffer) => console.error(text.toString().trimEnd()));
       worker.on("message", (status: IngestStatus | "caught up") => {
@@ -28,6 +33,8 @@ export function ingestInWorker(script: URL): StartIngest {
       worker.on("error", (error) => {
         worker = null;
         for (const resolve of waiting.splice(0)) resolve();
+        if (codeOf(error) === "ERR_WORKER_OUT_OF_MEMORY")
+          heapMb = Math.min(2 * heapMb, HEAP_MB.most);
         const damaged = isDamage(error);
         if (!damaged) {
           console.error("Reading has stopped, and is tried again shortly:", error);
