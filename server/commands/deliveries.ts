@@ -1,5 +1,6 @@
 import type { NoteBody, Receipt } from "@/lib/api/commands";
 import { Refusal } from "@/lib/errors/refusal";
+import { byId } from "@/server/index/select";
 import type { JournalEntry } from "@/server/journal/entry";
 import type { JournalEvent } from "@/server/journal/event";
 import {
@@ -60,6 +61,18 @@ export async function giveUp(
   });
 }
 
+/**
+ * Whether the flag or the claim that a delivery closes has been reopened. `isResendable` cannot tell
+ * if it was reopened while it had no row, as during an agent's rebuild, since that orders no write.
+ */
+function isReopened(
+  { reader }: CommandContext,
+  { orderedBy: { event } }: TrackedDelivery,
+): boolean {
+  if (event.action === "flag.resolved") return byId(reader, "flags", event.id)?.resolved === false;
+  return event.action === "claim.verified" && byId(reader, "claims", event.id)?.verified === false;
+}
+
 export async function sendAgain(
   context: CommandContext,
   actor: string,
@@ -69,6 +82,11 @@ export async function sendAgain(
     const tracked = deliveryOf(context, id);
     if (!tracked || !isResendable(tracked, context.deliveryQueue.outbox))
       throw new Refusal(409, "That delivery cannot be sent again. Give its command anew.");
+    if (isReopened(context, tracked))
+      throw new Refusal(
+        409,
+        "A later command has changed what it would write, so it is not sent again.",
+      );
     return { action: "delivery.retried", delivery: tracked.id };
   });
   return deliver(context, [event.delivery]);

@@ -108,6 +108,33 @@ test("a resolution that was given up is no longer offered again once its flag is
   expect(resolved()).toBe(0);
 });
 
+test("a resolution is not sent again if its flag was reopened while it had no row", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  const filename = "from-heron-001.json";
+  agent.message("tides", filename, { epistemic_flags: ["By eye"] });
+  agent.insert("transport_messages", { session_name: "tides", from_agent: "heron", filename });
+  const addRow = () => agent.insert("epistemic_flags", { source: filename, flag_text: "By eye" });
+  addRow();
+  const mesh = await watching(agent.folder);
+  const { commands } = servicesOn(mesh.engine);
+  const [flag] = mesh.all("flags");
+  const holder = openSqlite(agent.database).exec("BEGIN IMMEDIATE");
+  await resolveFlag(commands, "ana", flag.id, { note: "Measured" });
+  const [{ id }] = mesh.all("deliveries");
+  await giveUp(commands, "ana", id, { note: "It is stuck" });
+  holder.close();
+
+  // The agent rebuilds its table, and meanwhile the flag is only in its file.
+  agent.exec("DELETE FROM epistemic_flags");
+  await expect.poll(() => mesh.all("flags")[0].origins).toMatchObject([{ table: null }]);
+  const reopening = TriageBody.parse({ kind: "flags", ids: [flag.id], action: "reopen" });
+  await triage(commands, "bo", reopening);
+  addRow();
+
+  await expect(sendAgain(commands, "ana", id)).rejects.toMatchObject({ status: 409 });
+  expect(agent.query("SELECT id FROM epistemic_flags WHERE resolved")).toEqual([]);
+});
+
 test("a triage that was given up can be sent again, unless its rows were written since", async () => {
   const { agent, mesh, commands, flag, claim, resolved } = await setUp(["from-heron-001.json"]);
   const act = (action, { kind, id }) =>
