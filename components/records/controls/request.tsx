@@ -47,7 +47,7 @@ function WaitingNotice({ approval, condition }: WaitingNoticeProps): ReactNode {
       <p>
         {deadline ? (
           <>
-            Deadline <Time at={deadline} form="deadline" />.{" "}
+            Deadline <Time at={deadline} form="relative" />.{" "}
           </>
         ) : (
           "It has no deadline. "

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { deadlineTime, fullTime, shortTime } from "./time-words";
+import { fullTime, shortTime } from "./time-words";
 
 const now = Date.parse("2030-03-15T02:00:00Z");
 
@@ -26,16 +26,9 @@ test("times within an hour are relative, and the others have their time of day",
     "5 min ago",
     "just now",
     "just now",
-    "now",
+    "in under a minute",
     "in 30 min",
     "15 Mar 05:00",
     "1 Mar 2029 12:00",
   ]);
-});
-
-test("a deadline reads as ahead until it has passed", () => {
-  const seconds = [90, 30, 2, -2, -90];
-  expect(
-    seconds.map((left) => deadlineTime(new Date(now + left * 1000).toISOString(), now)),
-  ).toEqual(["in 1 min", "in under a minute", "in under a minute", "just now", "1 min ago"]);
 });

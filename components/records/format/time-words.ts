@@ -55,15 +55,9 @@ export function relativeTime(moment: string, now: number): string {
   const age = now - Date.parse(moment);
   const size = Math.abs(age);
   // What has just happened can seem up to one tick of the clock ahead.
-  if (size < MINUTE) return age > -CLOCK_TICK_MS ? "just now" : "now";
+  if (size < MINUTE) return age > -CLOCK_TICK_MS ? "just now" : "in under a minute";
   const span = size < 2 * HOUR ? `${Math.floor(size / MINUTE)} min` : spanInWords(size);
   return age < 0 ? `in ${span}` : `${span} ago`;
-}
-
-/** A deadline that is seconds away must not read as if it had passed. */
-export function deadlineTime(deadline: string, now: number): string {
-  const left = Date.parse(deadline) - now;
-  return left > 0 && left < MINUTE ? "in under a minute" : relativeTime(deadline, now);
 }
 
 /** A moment as the value of a `datetime-local` field, which is in the browser's zone. */

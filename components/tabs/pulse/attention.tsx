@@ -33,7 +33,7 @@ function Row({ item }: { item: AttentionRow }): ReactNode {
       <span className="text-muted">
         {deadline ? (
           <span className="text-warn">
-            Deadline <Time at={deadline} form="deadline" />.{" "}
+            Deadline <Time at={deadline} form="relative" />.{" "}
           </span>
         ) : null}
         {isIncident && at ? (
