@@ -16,7 +16,17 @@ export interface TrackedDelivery {
   sentAt: string;
 }
 
-export type Outbox = Map<string, TrackedDelivery>;
+/** Every delivery, by its id. */
+export interface Outbox extends Map<string, TrackedDelivery> {
+  /** For each row of a flag or a claim, the id of the last delivery that was ordered to write it. */
+  lastWrites: Map<string, string>;
+}
+
+export function emptyOutbox(): Outbox {
+  return Object.assign(new Map<string, TrackedDelivery>(), {
+    lastWrites: new Map<string, string>(),
+  });
+}
 
 export function isOpen({ state }: TrackedDelivery): boolean {
   return state === "waiting" || state === "failing";
@@ -74,17 +84,25 @@ export function isResendable(
     return !verdictsOf(orderedBy).some(
       (given) => given.deliveryIds.includes(id) && hasLapsed(given, outbox),
     );
-  const rows = new Set(rowKeysOf(delivery));
-  const overwrites = (other: TrackedDelivery): boolean =>
-    other.orderedBy.seq > orderedBy.seq && rowKeysOf(other.delivery).some((key) => rows.has(key));
-  return rows.size > 0 && ![...outbox.values()].some(overwrites);
+  const rows = rowKeysOf(delivery);
+  return rows.length > 0 && rows.every((row) => outbox.lastWrites.get(row) === id);
 }
 
-/** Applies an entry to the outbox, and returns the deliveries that it added or changed. */
+/**
+ * Applies an entry to the outbox. Returns the deliveries that it added or changed, and the dropped
+ * writes that it keeps from being sent again.
+ */
 export function track(outbox: Outbox, entry: JournalEntry): TrackedDelivery[] {
-  const changed = changesOf(outbox, entry);
+  const changed = new Set(changesOf(outbox, entry));
   for (const tracked of changed) outbox.set(tracked.id, tracked);
-  return changed;
+  for (const [id, delivery] of deliveriesById(entry)) {
+    for (const row of rowKeysOf(delivery)) {
+      const earlier = outbox.get(outbox.lastWrites.get(row) ?? "");
+      if (earlier?.state === "dropped") changed.add(earlier);
+      outbox.lastWrites.set(row, id);
+    }
+  }
+  return [...changed];
 }
 
 function changesOf(outbox: Outbox, entry: JournalEntry): TrackedDelivery[] {

@@ -4,7 +4,7 @@ import { StaleDeliveryError } from "@/server/commands/delivery/staleness";
 import type { JournalEntry } from "@/server/journal/entry";
 import type { EventOf } from "@/server/journal/event";
 import { type Journal, lastLink } from "@/server/journal/journal";
-import { track } from "@/server/journal/outbox";
+import { emptyOutbox, track } from "@/server/journal/outbox";
 import { coalesce } from "@/server/platform/coalesce";
 import { causeOf, innerCauseOf } from "@/server/platform/errors";
 
@@ -39,7 +39,7 @@ export function unrecordedPauses(journal: Journal, send: Deliver): UnrecordedPau
   });
 
   function tryAll(entry: JournalEntry<PauseEvent>): Promise<PromiseSettledResult<string>[]> {
-    const started = track(new Map(), entry).map((tracked, place) => {
+    const started = track(emptyOutbox(), entry).map((tracked, place) => {
       const id = `${entry.event.commandId}.${place}`;
       const attempt = (): Promise<string> => send({ ...tracked, id });
       const outcome = tries.get(id)?.catch(attempt) ?? attempt();

@@ -1,7 +1,13 @@
 import { hostOf } from "@/lib/agents/place";
 import type { EventOf } from "@/server/journal/event";
 import type { Journal } from "@/server/journal/journal";
-import { isOpen, type Outbox, track, type TrackedDelivery } from "@/server/journal/outbox";
+import {
+  emptyOutbox,
+  isOpen,
+  type Outbox,
+  track,
+  type TrackedDelivery,
+} from "@/server/journal/outbox";
 import { recordUnless } from "@/server/journal/record-unless";
 import { causeOf } from "@/server/platform/errors";
 import { laneOf, destinationOf, replaces } from "./lanes";
@@ -57,8 +63,8 @@ export function startDeliveryQueue(
   ttlMs: number,
   afterEach: () => void,
 ): DeliveryQueue {
-  const outbox: Outbox = new Map();
-  const lanes = new Map<string, Outbox>();
+  const outbox = emptyOutbox();
+  const lanes = new Map<string, Map<string, TrackedDelivery>>();
   const retries = new Map<string, { tries: number; dueAt: number }>();
   const busy = new Map<string, Promise<void>>();
   let phase: "running" | "finishing" | "stopped" = "running";

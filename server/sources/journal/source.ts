@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import { type ChainLink, faultOf } from "@/server/journal/chain";
 import { entryOf, type JournalEntry, linksAfter } from "@/server/journal/entry";
-import { type Outbox, track } from "@/server/journal/outbox";
+import { emptyOutbox, track } from "@/server/journal/outbox";
 import { type StoredPin, trackPin } from "@/server/journal/pins";
 import { type StoredRule, trackRule } from "@/server/journal/rules";
 import { keptTrails } from "@/server/journal/trails";
@@ -14,10 +14,6 @@ import { deliveryEffectsOf, deliveryFacts } from "./delivery-facts";
 import { auditFact, effectsOf, pinFact, ruleFact } from "./facts";
 
 export const JOURNAL_ROOT = "journal";
-
-function ordersWrite({ event }: JournalEntry): boolean {
-  return "deliveries" in event && event.deliveries.some(({ type }) => type === "write");
-}
 
 /** Brings Compositor's own journal into the index, and checks its chain on the way. */
 export function followJournal(
@@ -32,7 +28,7 @@ export function followJournal(
     table: null,
   };
   const sql = sqlOn(openSqlite(file, { readonly: true, fileMustExist: true }));
-  const outbox: Outbox = new Map();
+  const outbox = emptyOutbox();
   const rules = new Map<string, StoredRule>();
   const pins = new Map<string, StoredPin>();
   /** For each overlay's key, the number of the latest entry that set it. */
@@ -73,10 +69,6 @@ export function followJournal(
       facts.push([trackPin(pins, entry) ?? []].flat().map(pinFact));
       for (const { orderedBy } of track(outbox, entry)) affected.add(orderedBy);
     }
-    // A new write can mean that an older one to the same rows may no longer be sent again.
-    if ([...affected].some(ordersWrite))
-      for (const { state, orderedBy } of outbox.values())
-        if (state === "dropped" && ordersWrite(orderedBy)) affected.add(orderedBy);
     for (const entry of [...affected].sort((a, b) => a.seq - b.seq))
       facts.push(deliveryFacts(entry, outbox), currentEffectsOf(entry));
     return [...new Map(facts.flat().map((fact) => [fact.key, fact])).values()];
