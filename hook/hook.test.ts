@@ -134,6 +134,7 @@ test("each held call gets its own verdict, which goes to the hook and not to the
   const title = "Approved with an edit: Bash: cd x && git push";
   expect(all("audit", "action=verdict.given")).toMatchObject([{ summary: title }]);
   expect(all("followups")).toMatchObject([{ subject: title }]);
+  expect(all("approvals")[0].outcome.summary).toMatch(/^Approved with an edit by /);
   expect(
     await Promise.all([use("cd x && git push"), decide({ verdict: "deny", reason: "Not today" })]),
   ).toEqual([denied("Not today"), 200]);

@@ -18,6 +18,8 @@ export interface GivenVerdict extends Pick<
   verdict: Verdict;
   reason: string | null;
   conditions?: string[];
+  /** It approves another input than that of the held tool call. */
+  isEdited?: boolean;
   until: string | null;
   agent: string | null;
   wording: string | null;

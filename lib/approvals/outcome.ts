@@ -13,12 +13,15 @@ export const VERDICT_WORDS = {
   reply: "Replied to",
 };
 
-export function verdictInWords({
-  verdict,
-  by,
-  conditions,
-}: Pick<GivenVerdict, "verdict" | "by" | "conditions">): string {
-  return `${VERDICT_WORDS[verdict]}${conditions ? " with conditions" : ""} by ${by}`;
+type Terms = Pick<GivenVerdict, "verdict" | "conditions" | "isEdited">;
+
+export function termsInWords({ verdict, conditions, isEdited }: Terms): string {
+  const terms = conditions ? " with conditions" : isEdited ? " with an edit" : "";
+  return VERDICT_WORDS[verdict] + terms;
+}
+
+export function verdictInWords(given: Terms & { by: string }): string {
+  return `${termsInWords(given)} by ${given.by}`;
 }
 
 export function outcomeElsewhere(
@@ -47,6 +50,7 @@ const SignedPayload = z.object({
   text: z.string().nullish(),
   decided_by: z.string().optional(),
   request_cid: z.string(),
+  updated_input: z.unknown().optional(),
 });
 
 /** The verdict in a message that Compositor signed. Null if it names none of `cids`. */
@@ -62,6 +66,7 @@ export function outcomeOfSigned(
   const summary = verdictInWords({
     verdict,
     conditions: payload.conditions,
+    isEdited: payload.updated_input !== undefined,
     by: by ?? "a signed message",
   });
   const reason = payload.reason ?? payload.text ?? null;

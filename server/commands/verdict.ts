@@ -4,6 +4,7 @@ import { verdictInWords } from "@/lib/approvals/outcome";
 import { Refusal } from "@/lib/errors/refusal";
 import { MASK } from "@/lib/text/mask";
 import { HOUR, momentAfter } from "@/lib/time/moment";
+import { hasEdit } from "@/server/journal/delivery";
 import type { EventOf } from "@/server/journal/event";
 import type { Journal } from "@/server/journal/journal";
 import { hasLapsed, type Outbox, type RecordedVerdict, verdictsOf } from "@/server/journal/outbox";
@@ -134,9 +135,9 @@ function assertUndecided(
 ): void {
   if (given) {
     const { actor, at, event } = given;
-    const { verdict, conditions, firstBy } = event;
+    const { verdict, firstBy } = event;
     const by = firstBy ? `${firstBy} and ${actor}` : actor;
-    const detail = `${verdictInWords({ verdict, by, conditions })} already.`;
+    const detail = `${verdictInWords({ ...event, by, isEdited: hasEdit(event.deliveries) })} already.`;
     throw new Refusal(409, detail, { decidedBy: by, decidedAt: at, verdict });
   }
   if (closedAs !== null) {

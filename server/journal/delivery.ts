@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { isPeer, isReported } from "@/lib/agents/place";
+import { EditedCall } from "@/lib/api/hook";
 
 const Value = z.union([z.string(), z.number(), z.null()]);
 
@@ -125,6 +126,11 @@ export const Delivery = z.discriminatedUnion("type", [
   z.object({ type: z.literal("webhook"), target: z.string(), host: z.string(), body: z.string() }),
 ]);
 export type Delivery = z.infer<typeof Delivery>;
+
+/** Whether a verdict's deliveries approve another input than that of the held tool call. */
+export function hasEdit([sent]: Delivery[]): boolean {
+  return sent?.type === "letter" && EditedCall.safeParse(sent.message.payload).success;
+}
 
 /** Where a delivery goes. */
 export function describeTarget(delivery: Delivery): string {

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { NamingAction } from "@/lib/agents/naming";
 import { ROLES } from "@/lib/api/access";
-import { EditedCall } from "@/lib/api/hook";
-import { VERDICT_WORDS } from "@/lib/approvals/outcome";
+import { termsInWords, VERDICT_WORDS } from "@/lib/approvals/outcome";
 import { IncidentChange, NotedIncident } from "@/lib/incidents/model";
 import { Review } from "@/lib/lineage/model";
 import { Attachment } from "@/lib/model/kinds/directives";
@@ -12,7 +11,7 @@ import { TRIAGE_WORDS, TriageAction, TriageMark } from "@/lib/model/triage";
 import { Verdict } from "@/lib/model/verdict";
 import { ChartedQuery } from "@/lib/sql/model";
 import { counted } from "@/lib/text/words";
-import { Delivery } from "./delivery";
+import { Delivery, hasEdit } from "./delivery";
 
 const text = z.string();
 const role = z.enum(ROLES);
@@ -116,12 +115,8 @@ export const JournalEvent = z.discriminatedUnion("action", [
   ),
 
   event("verdict.given", { ...verdict, deliveries }).auditLine(
-    ({ verdict, conditions, subject, deliveries: [sent] }) => {
-      const isEdited =
-        sent?.type === "letter" && EditedCall.safeParse(sent.message.payload).success;
-      const terms = conditions ? " with conditions" : isEdited ? " with an edit" : "";
-      return `${VERDICT_WORDS[verdict]}${terms}: ${subject}`;
-    },
+    (given) =>
+      `${termsInWords({ ...given, isEdited: hasEdit(given.deliveries) })}: ${given.subject}`,
   ),
   /** A batch, recorded whole or not at all. Each delivery's message names the verdict it carries. */
   event("verdicts.given", { verdicts: z.array(z.object(verdict)), deliveries }).auditLine(

@@ -1,5 +1,5 @@
 import type { GivenVerdict } from "@/lib/approvals/context";
-import { describeTarget } from "@/server/journal/delivery";
+import { describeTarget, hasEdit } from "@/server/journal/delivery";
 import type { JournalEntry } from "@/server/journal/entry";
 import { describeEvent } from "@/server/journal/event";
 import {
@@ -56,6 +56,7 @@ function givenVerdict(entry: RecordedVerdict, outbox: Outbox, zone: string): Giv
     ...verdict,
     subject: timezone === undefined ? null : verdict.subject,
     zones: timezone === undefined || timezone === zone ? null : { then: timezone, now: zone },
+    isEdited: hasEdit(deliveries),
     wording: wording ?? null,
     covers,
     by: firstBy ? `${firstBy} and ${entry.actor}` : entry.actor,
