@@ -40,6 +40,7 @@ export async function hold(settings: HookSettings, call: HeldCall): Promise<Hold
   const seconds = settings.holdSeconds;
   const end = Date.now() + seconds * 1000;
   let heardAt: number | null = null;
+  let wasPaused = false;
   while (Date.now() < end) {
     try {
       if (heardAt === null) {
@@ -54,8 +55,11 @@ export async function hold(settings: HookSettings, call: HeldCall): Promise<Hold
         WAIT_SECONDS * 1000 + SLACK_MS,
       );
       heardAt = Date.now();
-      if (state.paused) return { runs: false, reason: "You were paused while this call was held." };
       const isOpen = state.status === "pending" || state.status === "deferred";
+      // The server denies a paused agent's call. One more wait fetches that verdict, if it can be given.
+      if (state.paused && (wasPaused || !isOpen))
+        return { runs: false, reason: "You were paused while this call was held." };
+      wasPaused = state.paused;
       // An edit is in the signed answer, so until that comes it is not known what was approved.
       const awaitsAnswer = state.status === "approved" && state.answer === null;
       if (!isOpen && !awaitsAnswer) return outcomeOf(state);

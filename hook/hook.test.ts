@@ -144,6 +144,36 @@ test("each held call gets its own verdict, which goes to the hook and not to the
   expect(await use("git push")).toEqual({});
 });
 
+test("a held call leaves the inbox when a pause or a new rule refuses it", async () => {
+  const { use, rule, call, all, total } = await hooked();
+  async function heldUntil(line, act) {
+    const answer = use(line);
+    await expect.poll(() => total("approvals", "status=pending")).toBe(1);
+    await act();
+    await expect.poll(() => total("approvals", "status=pending")).toBe(0);
+    return answer;
+  }
+  await rule({ pattern: "git push*", action: "ask" });
+  const pause = () => call("POST breaker", { paused: true, agent: "heron" });
+  expect(await heldUntil("git push", pause)).toMatchObject({ continue: false });
+  await call("POST breaker", { paused: false, agent: "heron" });
+  const forbid = () => rule({ pattern: "git push -f*", action: "deny" });
+  expect(await heldUntil("git push -f", forbid)).toEqual(denied("git push -f*"));
+  expect(all("approvals")).toMatchObject([{ status: "denied" }, { status: "denied" }]);
+  await expect.poll(() => all("followups").map(({ status }) => status)).toEqual(["taken", "taken"]);
+});
+
+test("an approval does not let a call run that a rule denies", async () => {
+  const { use, rule, decide } = await hooked();
+  await rule({ pattern: "git push -f*", action: "deny" });
+  const edit = { verdict: "approve", input: { command: "git push -f" } };
+  // The rule may match this command, so a person decides on it.
+  expect(await Promise.all([use("git push $FLAGS"), decide(edit)])).toEqual([
+    denied("forbids"),
+    200,
+  ]);
+});
+
 test("a call that nobody decides on is refused", async () => {
   const { use, rule } = await hooked("--hold-minutes", "0.02");
   await rule({ action: "ask" });

@@ -125,18 +125,18 @@ async function answerTo(given: HookInput): Promise<object | null> {
   appendFileSync(log, `${given.tool_use_id}\n`);
 
   let checked = await check(settings, session);
-  const ruling =
-    stopReasonIn(checked) === null
-      ? judgeCall(checked.rules, { tool, target: callTargetOf(input), cwd }, Date.now())
-      : null;
+  const judge = (judged: HeldCall["input"]): Ruling | null =>
+    judgeCall(checked.rules, { tool, target: callTargetOf(judged), cwd }, Date.now());
+  let ruling = stopReasonIn(checked) === null ? judge(input) : null;
   let decision: HookDecision = ruling?.action === "allow" ? { permissionDecision: "allow" } : {};
-  if (ruling?.action === "deny")
-    decision = deny(`An operator's rule forbids this (${ruleInWords(ruling.rule)}).`);
   if (ruling?.action === "ask") {
     decision = await askOperator(settings, given, ruling);
-    // A pause or new words may have come while the call was held.
+    // A pause, a rule or new words may have come while the call was held.
     checked = await check(settings, session);
+    if (decision.permissionDecision === "allow") ruling = judge(decision.updatedInput ?? input);
   }
+  if (ruling?.action === "deny")
+    decision = deny(`An operator's rule forbids this (${ruleInWords(ruling.rule)}).`);
 
   const stopReason = stopReasonIn(checked);
   // Without the denial, Claude Code would run this call before it ends the run.

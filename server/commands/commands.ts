@@ -19,7 +19,7 @@ import { followAcknowledgers } from "./incidents";
 import { startMonitors } from "./monitors";
 import { followNumbering } from "./numbering";
 import { followPins } from "./pins";
-import { ruleVerdicts } from "./rule-verdicts";
+import { denyPausedCalls, ruleVerdicts } from "./rule-verdicts";
 import { followRules } from "./rules";
 import { followFirstApprovals } from "./two-operators";
 import { followVerdicts } from "./verdict";
@@ -94,6 +94,7 @@ export function openCommands(
     await Promise.all([
       settings.readOnly || breaker.liftExpiredAndRecord(),
       settings.readOnly || applyRules(),
+      settings.readOnly || denyPausedCalls(context),
       engine.mesh().ready && listCritical().then((items) => watchForAlerts(items, Date.now())),
     ]);
   }

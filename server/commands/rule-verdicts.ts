@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { HUMAN } from "@/lib/agents/names";
+import { isReported } from "@/lib/agents/place";
 import { DecisionBody } from "@/lib/api/commands";
 import { COORDINATION_SESSION, OPERATOR_SESSION } from "@/lib/approvals/session-names";
 import { isRefusal, Refusal } from "@/lib/errors/refusal";
@@ -13,7 +14,7 @@ import { cachedQuery } from "@/server/queries/cached-query";
 import { agentIdOf } from "@/server/queries/names";
 import type { CommandContext } from "./context";
 import { planFor } from "./plan";
-import { verdictEvent } from "./verdict";
+import { giveVerdict, verdictEvent } from "./verdict";
 import { verdictTargetOf } from "./verdict-target";
 
 /** One call works no longer than this, so that a long inbox does not hold up leases and alerts. */
@@ -31,14 +32,41 @@ const pendingIn = cachedQuery(["approvals", "gates"], (reader) =>
        SELECT agent waiter, session waitsIn, min(count(*), 2) waits FROM gates
        WHERE status = 'waiting' AND awaiting = ? GROUP BY agent, session
      ) ON waiter = agent AND waitsIn = iif(session = ?, ?, session)
-     WHERE status = 'pending' AND NOT toolCall ORDER BY _n`,
+     WHERE status = 'pending' ORDER BY _n`,
     HUMAN,
     COORDINATION_SESSION,
     OPERATOR_SESSION,
   ),
 );
 
-/** Returns a function that gives the verdicts of the rules on requests. Call it regularly. */
+function isHeldByHook({ origins }: Approval): boolean {
+  return origins.every(({ folder }) => isReported(folder));
+}
+
+/** A refusal means that the request is left to a person, or has just been decided. */
+function ignoreRefusal(error: unknown): void {
+  if (!isRefusal(error) || error.status >= 500) throw error;
+}
+
+/** A hook gives up a held call when its agent is paused, so an approval would no longer run it. */
+export async function denyPausedCalls(context: CommandContext): Promise<void> {
+  const { reader } = context;
+  const pauses = context.pauses();
+  if (pauses.length === 0) return;
+  const held = select(reader, "approvals", "WHERE status IN ('pending', 'deferred') AND toolCall");
+  for (const { id, cid, agent } of held.filter(isHeldByHook)) {
+    const pause = pauses.find(
+      (each) => each.agent === null || agentIdOf(reader, each.agent) === agent,
+    );
+    if (!pause) continue;
+    const reason = "The agent was paused while this call was held.";
+    const body = DecisionBody.parse({ verdict: "deny", reason, cid });
+    const actor = pause.by ? `${pause.by}'s pause` : "a pause";
+    await giveVerdict(context, actor, "approvals", id, body).catch(ignoreRefusal);
+  }
+}
+
+/** Returns a function that gives the verdicts of the rules. Call it regularly. */
 export function ruleVerdicts(context: CommandContext): () => Promise<void> {
   const { journal, reader, rules } = context;
   let examined = { ruleSet: "", requests: new Set<string>() };
@@ -58,6 +86,8 @@ export function ruleVerdicts(context: CommandContext): () => Promise<void> {
     const [rule] = ["deny", "ask", "allow"].flatMap((each) =>
       matching.filter(({ action }) => action === each),
     );
+    if (request.toolCall)
+      return rule?.action === "deny" && isHeldByHook(request) ? rule : undefined;
     return rule?.action === "ask" ? undefined : rule;
   }
 
@@ -92,7 +122,7 @@ export function ruleVerdicts(context: CommandContext): () => Promise<void> {
   }
 
   return async () => {
-    const ruleSet = rules.onRequests().map(versionOfRule).join();
+    const ruleSet = rules.deciding().map(versionOfRule).join();
     if (ruleSet === "" || !context.isIndexed()) return;
     if (ruleSet !== examined.ruleSet) examined = { ruleSet, requests: new Set() };
     const end = performance.now() + LONGEST_CALL_MS;
@@ -102,10 +132,7 @@ export function ruleVerdicts(context: CommandContext): () => Promise<void> {
     for (const { id, version } of due) {
       // The answer to a request can be in any agent's folder.
       if (context.loadingPlaces().length > 0) return;
-      await apply(id).catch((error: unknown) => {
-        // A refusal means that the request is left to a person, or has just been decided.
-        if (!isRefusal(error) || error.status >= 500) throw error;
-      });
+      await apply(id).catch(ignoreRefusal);
       examined.requests.add(version);
       // Yield to the event loop, so that a long inbox does not delay an operator's pause.
       await nextTurn();

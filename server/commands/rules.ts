@@ -22,8 +22,8 @@ export interface Rules {
   inForceFor: (agent: string) => StoredRule[];
   /** The rules in force that match a request or a held tool call. */
   matching: (request: Approval) => StoredRule[];
-  /** The ids of the rules on requests that are in force. */
-  onRequests: () => string[];
+  /** The ids of the rules in force that can give a verdict: those on requests, and all that deny. */
+  deciding: () => string[];
 }
 
 export function followRules(journal: Journal, reader: Reader): Rules {
@@ -56,10 +56,12 @@ export function followRules(journal: Journal, reader: Reader): Rules {
       return own.filter(({ tool, request: match, ...rule }) => {
         if (match) return matchesRequest(match, request, body);
         if (!call || !tool || rule.dailyUsd !== null) return false;
-        return judgeCall([{ ...rule, tool }], call, Date.now()) !== null;
+        // A `deny` rule that only may match a command leaves it to a person.
+        return judgeCall([{ ...rule, tool }], call, Date.now())?.action === rule.action;
       });
     },
-    onRequests: () => inForce().flatMap(({ id, request }) => (request ? id : [])),
+    deciding: () =>
+      inForce().flatMap(({ id, request, action }) => (request || action === "deny" ? id : [])),
   };
 }
 
