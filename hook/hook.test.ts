@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { transcriptWriter } from "@/demo/work/transcript";
 import { HOOK_FILES, HOOK_FOLDER } from "@/lib/rules/hook-files";
+import { MASK } from "@/lib/text/mask";
 import { root } from "@/scripts/root.js";
 import { listen } from "@/server/api/http/listen";
 import { createAgent } from "@/testing/agent-folder";
@@ -172,6 +173,21 @@ test("an approval does not let a call run that a rule denies", async () => {
     denied("forbids"),
     200,
   ]);
+});
+
+test("a secret in the first of two approvals is masked for those who cannot give the second", async () => {
+  const { use, rule, decide, call, all } = await hooked();
+  await rule({ action: "ask", twoOperators: true });
+  const held = use("git push");
+  const input = { command: "git push https://ana:slack-water-9@git.example" };
+  await decide({ verdict: "approve", input });
+  const inputFor = async (key) =>
+    (await call(`GET approvals/${all("approvals")[0].id}/plan`, undefined, key)).json.twoOperators
+      .input;
+  expect(await inputFor(null)).toEqual({ command: `git push https://ana:${MASK}@git.example` });
+  expect(await inputFor(undefined)).toEqual(input);
+  await decide({ verdict: "deny", reason: "No" });
+  await held;
 });
 
 test("a call that nobody decides on is refused", async () => {

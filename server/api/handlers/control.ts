@@ -1,3 +1,4 @@
+import { hasRole } from "@/lib/api/access";
 import type { Plan, Receipt } from "@/lib/api/commands";
 import { Refusal } from "@/lib/errors/refusal";
 import type { Kind, RecordOf } from "@/lib/model/record";
@@ -16,6 +17,8 @@ import { triage, undoTriage } from "@/server/commands/triage";
 import { giveVerdict } from "@/server/commands/verdict";
 import { verdictTargetOf } from "@/server/commands/verdict-target";
 import { byId } from "@/server/index/select";
+import { maskJson } from "@/server/platform/secrets/mask";
+import { stored } from "@/server/platform/sql";
 import { hostsOf } from "@/server/queries/hosts";
 import { recordOr404 } from "@/server/queries/record";
 
@@ -48,12 +51,15 @@ function plan(
   const verdict = Verdict.safeParse(query.get("verdict") ?? "approve").data;
   if (!verdict) throw new Refusal(400, `"verdict" is one of: ${Verdict.options.join(", ")}.`);
   const actor = caller.name ?? UNNAMED;
-  return planFor(commands, verdictTargetOf(commands, kind, params.id), {
+  const planned = planFor(commands, verdictTargetOf(commands, kind, params.id), {
     actor,
     verdict,
     reason: query.get("reason") || null,
     conditions: query.getAll("conditions"),
   });
+  // The terms of a first approval come from the journal, unmasked. Only a second operator needs them so.
+  if (!planned.twoOperators || hasRole(caller, "operator")) return planned;
+  return { ...planned, twoOperators: stored(maskJson(JSON.stringify(planned.twoOperators))) };
 }
 
 export const controlHandlers: Handlers<typeof CONTROL_ROUTES> = {
