@@ -287,6 +287,10 @@ test("a rule that makes no sense is refused, and a preview names the past calls 
     { dailyUsd: 5 },
     { overrides: "none" },
     { patern: "x" },
+    { tool: "Bash(git push:*)" },
+    { tool: "Edit, Write" },
+    { tool: "|" },
+    { pattern: `curl -u ana:${MASK} *` },
   ])
     expect((await call("POST rules", { tool: "Bash", action: "ask", ...odd })).status).toBe(400);
   expect(total("rules")).toBe(0);

@@ -8,6 +8,7 @@ import { type Rule, ruleTitleOf } from "@/lib/model/kinds/rules";
 import { callTargetOf, judgeCall } from "@/lib/rules/judge";
 import type { RuleBody } from "@/lib/rules/model";
 import { hasWords, matchesRequest } from "@/lib/rules/requests";
+import { MASK } from "@/lib/text/mask";
 import { aliasesIn } from "@/server/index/other-ids";
 import type { Journal } from "@/server/journal/journal";
 import { type StoredRule, trackRule } from "@/server/journal/rules";
@@ -68,6 +69,10 @@ export function followRules(journal: Journal, reader: Reader): Rules {
 function whyRefused(rules: Rules, body: RuleBody): string | null {
   const { action, tool, pattern, until, overrides, dailyUsd, request, twoOperators } = body;
   if (Boolean(tool) === Boolean(request)) return 'A rule has either a "tool" or a "request".';
+  if (tool && (/[(),]|[^\s|]\s+[^\s|]/.test(tool) || !/[^\s|]/.test(tool)))
+    return "No tool has that name. Give only a name, such as Bash, or several, as in Edit|Write. A command or a path goes in the pattern.";
+  if (pattern?.includes(MASK))
+    return "The pattern holds the mask of a secret, so it would match nothing. Put a * in its place.";
   if (request && (pattern || overrides || dailyUsd))
     return 'A rule on requests takes no "pattern", "overrides" or "dailyUsd".';
   if (request && !until) return 'A rule on requests needs an expiry, as "until".';
