@@ -243,6 +243,15 @@ test.for([
   },
 );
 
+test("a hook whose key is revoked hears of no pause, so its agent is not shown as enforced", async () => {
+  const { use, call, all } = await hooked();
+  await expect.poll(() => all("agents")[0].enforcement).not.toBeNull();
+  await call("DELETE keys/heron");
+  await call("POST breaker", { paused: true, agent: "heron" });
+  expect(await use("ls")).toEqual({});
+  await expect.poll(() => all("agents")[0].enforcement).toBeNull();
+});
+
 test("a broken or missing hook lets nothing run, and says why", async () => {
   const { agent, use } = await hooked();
   for (const file of [HOOK_FILES.settings, HOOK_FILES.script]) {

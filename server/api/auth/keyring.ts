@@ -4,6 +4,7 @@ import type { KeyInfo, Person, Role } from "@/lib/api/access";
 import { isRefusal, Refusal } from "@/lib/errors/refusal";
 import { DAY, isoTime, momentAfter } from "@/lib/time/moment";
 import type { Journal } from "@/server/journal/journal";
+import { findReport } from "@/server/journal/reports";
 
 const LINK_LIFE_MS = DAY;
 export const SESSION_LIFE_MS = 30 * DAY;
@@ -150,6 +151,10 @@ export function openKeyring(journal: Journal, now: () => number = Date.now): Key
         if (!keys.has(name)) throw new Refusal(404, `There is no key named "${name}".`);
         return { action: "key.revoked", name };
       });
+      // A hook with this key hears of no further pause or rule, so it counts as removed.
+      const hook = findReport(journal.sql, { agent: name, sort: "hook", id: "" });
+      const text = JSON.stringify({ installedAt: null, checkedAt: new Date() });
+      if (hook) await journal.keep({ ...hook, text });
     },
     async issueLink(actor, name) {
       if (!keys.has(name)) {
