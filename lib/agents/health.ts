@@ -27,7 +27,7 @@ export interface HealthInputs extends StopInputs {
   reportedAt: string | null;
   intervalMinutes: number | null;
   /** The run whose transcript or telemetry grew last. */
-  latestRun: Pick<Run, "id" | "status" | "lastAt" | "runningTool"> | null;
+  latestRun: Pick<Run, "id" | "status" | "lastAt" | "runningTool" | "origins"> | null;
   budget: Pick<
     Budget,
     "at" | "spent" | "cutoff" | "exhausted" | "consecutiveBlocks" | "lastAudit" | "held"

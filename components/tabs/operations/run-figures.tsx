@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { useOpenHref } from "@/components/records/format/hrefs";
 import { useLive } from "@/components/records/live/provider";
 import { Figure, Figures } from "@/components/ui/figure";
-import { isLive, type Run, type RunActivity } from "@/lib/model/kinds/runs";
+import { isLive, isTranscriptGone, type Run, type RunActivity } from "@/lib/model/kinds/runs";
 import { dollarsInWords, durationInWords, formatNumber, inWords } from "@/lib/text/words";
 import { costInWords } from "./spending";
 
@@ -17,6 +17,7 @@ export function RunFigures({ run }: { run: Run & RunActivity }): ReactNode {
   const now = useLive((state) => state.now);
   const state = isLive(run, now) ? "going on" : (run.status ?? "its end is not known");
   const outcome = run.error ?? inWords(state);
+  const isGone = isTranscriptGone(run);
   return (
     <Figures>
       <Figure
@@ -37,8 +38,8 @@ export function RunFigures({ run }: { run: Run & RunActivity }): ReactNode {
         href={href}
         tone="lilac"
         label="Tool calls"
-        value={formatNumber(toolCalls)}
-        detail={`${formatNumber(failedToolCalls)} failed`}
+        value={isGone ? null : formatNumber(toolCalls)}
+        detail={isGone ? "its transcript is gone" : `${formatNumber(failedToolCalls)} failed`}
       />
       <Figure
         href={href}

@@ -67,10 +67,18 @@ export function hasActivity(run: Run): run is Run & RunActivity {
 const LIVE_MS = { thinking: 15 * MINUTE, calling: 60 * MINUTE };
 const ENDED = ["completed", "failed", "stopped"];
 
+/** Whether only the totals of a run's transcript are left, which hold no status and no tool calls. */
+export function isTranscriptGone({ origins }: Pick<Run, "origins">): boolean {
+  const tables = origins.map(({ table }) => table);
+  return tables.includes("run_totals") && !tables.includes(null);
+}
+
 export function isLive(
-  { status, lastAt, runningTool }: Pick<Run, "status" | "lastAt" | "runningTool">,
+  run: Pick<Run, "status" | "lastAt" | "runningTool" | "origins">,
   now: number,
 ): boolean {
+  if (isTranscriptGone(run)) return false;
+  const { status, lastAt, runningTool } = run;
   const quietMs = now - Date.parse(lastAt ?? "");
   return !ENDED.includes(status ?? "") && quietMs < LIVE_MS[runningTool ? "calling" : "thinking"];
 }

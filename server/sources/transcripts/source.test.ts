@@ -279,6 +279,8 @@ test("totals outlast the transcript's deletion, a restart and a new index", asyn
   rmSync(writer.file);
   await expect.poll(() => first.all("runs")[0]?.origins[0].table).toBe("run_totals");
   expect(await first.usage()).toEqual(before);
+  const [kept] = first.all("runs");
+  expect(isLive(kept, Date.parse(kept.lastAt))).toBe(false);
   first.stop();
   const rebuilt = await watch({ dataDir: first.settings.dataDir, build: "another" });
   expect(await rebuilt.usage()).toEqual({ ...before, calls: 1 });
