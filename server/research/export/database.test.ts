@@ -128,6 +128,7 @@ describe("exporting a database", () => {
     symlinkSync(folder, join(outside, "folder"));
     symlinkSync(database, join(outside, "link.db"));
     linkSync(database, join(outside, "state.db"));
+    linkSync(database, join(outside, "journal.db"));
     for (const path of [folder, database]) {
       const to = (output: string) => () => safeOutput(output, path, database);
       expect(to(database)).toThrow("it is the source");
@@ -135,6 +136,7 @@ describe("exporting a database", () => {
       expect(to(join(outside, "link.db"))).toThrow("it is the source");
       expect(to(join(outside, "folder", "out.db"))).toThrow("in the agent's folder");
       expect(to(join(outside, "state.db"))).toThrow("an agent's database");
+      expect(to(join(outside, "journal.db"))).toThrow("Compositor's journal");
       expect(to(join(outside, "out.db"))()).toBe(join(outside, "out.db"));
     }
   });

@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
+import { journalFileIn } from "@/server/journal/file";
 import { stampOf } from "@/server/platform/file-stamp";
 import { DATABASES, discover, isAgent } from "@/server/sources/discover";
 import { IDENTITY } from "@/server/sources/files/identity-files";
@@ -19,7 +20,7 @@ export function databaseAt(path: string): string {
   );
 }
 
-/** Returns the output's real path, or throws if writing there could harm an agent. */
+/** Returns the output's real path, or throws if writing there could harm an agent or the journal. */
 export function safeOutput(output: string, path: string, database: string): string {
   const parent = dirname(resolve(output));
   if (stampOf(parent)?.type !== "folder") throw new Error(`The folder ${parent} does not exist.`);
@@ -42,6 +43,7 @@ export function safeOutput(output: string, path: string, database: string): stri
   if (isAgentFolder && file.startsWith(folder + sep)) refuse("it is in the agent's folder");
   if (existing && existing.type !== "file") refuse("it is not a plain file");
   if (existing && DATABASES.includes(basename(file))) refuse("it may be an agent's database");
+  if (existing && file === journalFileIn(dirname(file))) refuse("it may be Compositor's journal");
   if (["-wal", "-journal"].some((suffix) => stampOf(file + suffix)?.size)) {
     refuse("a log lies beside it, so another program may have it open");
   }
