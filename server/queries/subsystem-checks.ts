@@ -84,7 +84,7 @@ const PROBES: Record<Subsystem, Probe[]> = {
       kind: "messages",
       where: "caveated = 1",
       severity: "warn",
-      found: "messages with a value that was not understood",
+      found: "messages with a value that was not understood, is cut or is masked",
       remedy: "See Settings › Caveats, and correct the tool that writes them.",
     },
   ],

@@ -66,6 +66,15 @@ test("a finding's examples are its three newest records, whatever the order of t
   expect(Object.values(problems(report))).toContainEqual(["Second 5", "Second 4", "Second 3"]);
 });
 
+test("a masked secret is not said to be a value that was not understood", async () => {
+  const agent = sound();
+  agent.message("s", "from-heron-002.json", { subject: "postgres://app:barnacle77@db.example" });
+  const { findings } = await run(await watching(agent.folder), { level: 3 });
+  expect(JSON.stringify(findings.find(({ check }) => check === "Understood messages"))).toMatch(
+    /not understood, is cut or is masked/,
+  );
+});
+
 test("each level adds its own findings", async () => {
   const agent = sound();
   agent.write("transport/sessions/s/broken.json", "{");
