@@ -1,9 +1,10 @@
+import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { createAgent } from "@/testing/agent-folder";
 import { ask } from "@/testing/asking";
 import { test } from "./support/fixtures";
-import { panel, signIn, visit } from "./support/operator";
+import { button, command, panel, rowsOf, signIn, visit } from "./support/operator";
 
 const INBOX = "/operations/inbox";
 
@@ -69,6 +70,22 @@ test("a secret stays masked until an operator reveals it, which is audited", asy
   expect(audit.total).toBe(1);
   await page.reload();
   await expect(shown).toContainText("[secret masked]");
+
+  const post = (path, role, data) => {
+    const key = command(compositor, "keys", "add", `the-${role}`, "--role", role).output;
+    return request.post(`${api}/${path}`, { headers: { authorization: `Bearer ${key}` }, data });
+  };
+  const rule = await post("rules", "operator", { tool: "Bash", action: "ask", twoOperators: true });
+  const line = "psql postgres://app:barnacle77@db.example/app";
+  const held = { tool: "Bash", input: { command: line }, cwd: null, matched: line, why: "" };
+  const call = { ...held, session: "tide", callId: "1", ruleId: (await rule.json()).id };
+  await post("agent/held-calls", "reporter", { id: randomUUID(), call, seconds: 3600 });
+  await rowsOf(panel(page, "Waiting")).filter({ hasText: "held tool call" }).click();
+  await expect(button(page, "Edit it")).toBeVisible();
+  await expect(button(page, "Allow similar calls")).toHaveCount(0);
+  await button(page, "Edit it").click();
+  await button(page, "Reveal").click();
+  await expect(page.getByRole("textbox", { name: "Command" })).toHaveValue(line);
 });
 
 test("a huge subject is cut, and the whole is a click away", async ({ page, serve, scratch }) => {

@@ -15,6 +15,7 @@ import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
 import { SegmentLink } from "@/components/ui/segment";
+import { useStateFor } from "@/components/ui/use-state-for";
 import { EditedCall, HeldCall } from "@/lib/api/hook";
 import type { Approval } from "@/lib/model/kinds/approvals";
 import { patternFor } from "@/lib/rules/judge";
@@ -102,9 +103,9 @@ interface FormProps {
 function EditForm({ approval: { id, cid }, call: { input }, onCancel }: FormProps): ReactNode {
   const command = useCommand();
   const isCommand = typeof input.command === "string";
-  const [text, setText] = useState(
-    typeof input.command === "string" ? input.command : JSON.stringify(input, null, 2),
-  );
+  const held = typeof input.command === "string" ? input.command : JSON.stringify(input, null, 2);
+  // An edit that holds a mask is refused, so the field starts again once the secret is revealed.
+  const [text, setText] = useStateFor(held, held);
   const edited = isCommand ? { ...input, command: text } : inputIn(text);
   return (
     <Confirm
@@ -188,6 +189,7 @@ function AllowForm({ approval: { id, cid, agent }, call, onCancel }: FormProps):
 /** The two ways of approving that only a held call has. */
 export function HeldCallActions({ approval, call }: Omit<FormProps, "onCancel">): ReactNode {
   const [form, setForm] = useState<"edit" | "allow" | null>(null);
+  const { data: rule } = useRecord("rules", call.ruleId);
   if (useWhyNotAllowed()) return null;
   const props = { approval, call, onCancel: () => setForm(null) };
   if (form !== null) return form === "edit" ? <EditForm {...props} /> : <AllowForm {...props} />;
@@ -196,7 +198,7 @@ export function HeldCallActions({ approval, call }: Omit<FormProps, "onCancel">)
       <Pill tone="sand" onClick={() => setForm("edit")}>
         Edit it
       </Pill>
-      {call.matched === null ? null : (
+      {call.matched === null || rule?.twoOperators ? null : (
         <Pill tone="sand" onClick={() => setForm("allow")}>
           Allow similar calls
         </Pill>
