@@ -52,7 +52,9 @@ function WaitingNotice({ approval, condition }: WaitingNoticeProps): ReactNode {
         ) : (
           "It has no deadline. "
         )}
-        {approval.toolCall && deadline ? "The call is then refused. " : null}
+        {approval.toolCall && deadline
+          ? "The call is then refused. A reply refuses it too. "
+          : null}
         {onTimeout ? (
           <>
             On timeout it will <span className="text-ink">{onTimeout}</span>.{" "}

@@ -29,7 +29,7 @@ const JOURNAL_WAIT_MS = 10;
 
 const STILL_WRITING = "It is still being written";
 const EFFECT =
-  "A change takes effect at each agent's next cycle. Work under way goes on until then.";
+  "A change takes effect at each agent's next cycle or, with the hook, at its next tool call. Work under way goes on until then.";
 
 /** The content of a pause file. It is enough to record the pause in the journal after a crash. */
 const PauseNote = z.object({

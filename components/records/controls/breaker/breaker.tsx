@@ -148,7 +148,8 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
         <p className="text-muted">
           A pause is a file for the sync script, and sleep_mode for meshd and agentd. It reaches
           only agents on {hosts.length > 0 ? "a host that has confirmed it" : "this machine"}. Each
-          stops at its next cycle, and work that is under way goes on until then.
+          stops at its next cycle, and work that is under way goes on until then. An agent with the
+          hook stops at its next tool call, on any machine.
           {leaseMinutes !== null && !resuming
             ? " It lifts only while Compositor is running, or when it next starts."
             : null}
