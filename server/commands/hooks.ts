@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { DateTime } from "luxon";
 import type { CheckAnswer, CheckBody } from "@/lib/api/hook";
 import { Refusal } from "@/lib/errors/refusal";
+import { covers } from "@/lib/model/kinds/pauses";
 import { hasActivity, isLive } from "@/lib/model/kinds/runs";
 import { dollarsInWords } from "@/lib/text/words";
 import { MINUTE } from "@/lib/time/moment";
@@ -55,9 +56,7 @@ function stopReasonFor(
   limits: number[],
 ): CheckAnswer["stop"] {
   const { reader, settings, pauses } = context;
-  const own = pauses().filter(
-    (each) => each.agent === null || agentIdOf(reader, each.agent) === agent,
-  );
+  const own = pauses().filter((each) => covers(each, agent));
   // While the server is down, the hook obeys `until`, so it gets the pause that ends last.
   const pause =
     own.find(({ until }) => until === null) ??

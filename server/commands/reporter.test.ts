@@ -1,12 +1,15 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { BreakerBody, DecisionBody } from "@/lib/api/commands";
 import { authoriseReporter } from "@/server/api/auth/reporters";
 import { servicesOn } from "@/testing/serving";
 import { watching } from "@/testing/watching";
+import { answerHook } from "./hooks";
 import { giveVerdict } from "./verdict";
 
-async function setUp() {
-  const mesh = await watching([]);
+async function setUp(settings = {}) {
+  const mesh = await watching([], settings);
   const services = servicesOn(mesh.engine);
   const key = await services.authenticator.keyring.create("ana", "wren", "reporter");
   const header = (name) => (name === "authorization" ? `Bearer ${key}` : null);
@@ -75,4 +78,19 @@ test("an agent reads paused only once it has been told", async () => {
   await expect.poll(() => mesh.all("agents")).toMatchObject([{ pauseEffect: "unconfirmed" }]);
   expect(await reporter.heartbeat({})).toEqual({ paused: true });
   await expect.poll(() => mesh.all("agents")).toMatchObject([{ status: "paused" }]);
+});
+
+test.for([
+  ["wren", true],
+  ["Troglodytes", true],
+  ["jenny", true],
+  ["heron", false],
+])("a heartbeat and a hook agree on a pause file for %s", async ([name, paused]) => {
+  const aliases = { wren: "troglodytes", jenny: "troglodytes" };
+  const { mesh, services, reporter } = await setUp({ aliases });
+  writeFileSync(join(mesh.settings.runDir, `sync-pause-${name}`), "");
+  await expect.poll(() => mesh.total("pauses")).toBe(1);
+  expect(await reporter.heartbeat({})).toEqual({ paused });
+  const { stop } = answerHook(services.commands, "wren", { session: null, installedAt: null });
+  expect(stop !== null).toBe(paused);
 });

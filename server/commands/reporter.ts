@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { canonicalName, HUMAN } from "@/lib/agents/names";
+import { HUMAN } from "@/lib/agents/names";
 import { reportedBy } from "@/lib/agents/place";
 import type { HoldBody } from "@/lib/api/hook";
 import type {
@@ -19,6 +19,7 @@ import { parseListQuery } from "@/lib/list/query";
 import type { Json } from "@/lib/model/base";
 import { type Approval, TOOL_CALL } from "@/lib/model/kinds/approvals";
 import type { FollowUp } from "@/lib/model/kinds/followups";
+import { covers } from "@/lib/model/kinds/pauses";
 import { callTargetOf } from "@/lib/rules/judge";
 import type { RunSlice } from "@/lib/runs/slice";
 import { cutTo } from "@/lib/text/cut";
@@ -30,6 +31,7 @@ import { maskSecrets } from "@/server/platform/secrets/mask";
 import { stored } from "@/server/platform/sql";
 import type { Engine } from "@/server/queries/engine";
 import { listRecords } from "@/server/queries/list";
+import { agentIdOf } from "@/server/queries/names";
 import { assertNotReadOnly } from "./context";
 
 const POLL_MS = 200;
@@ -67,12 +69,11 @@ export function reporterFor(engine: Engine, agent: string, assertKeyValid: () =>
     return select(reader, "followups", where, nameInMesh()).filter(({ key }) => storedAnswer(key));
   }
 
-  /** A pause applies if it is for the whole mesh, the key's name or the agent's name in the mesh. */
   function pauseStatus(): PauseStatus {
-    const names = [null, agent, canonicalName(agent, new Map()), nameInMesh()];
+    const id = agentIdOf(reader, agent);
     const directives = awaitingReply().length;
     return {
-      paused: engine.pauses().some((pause) => names.includes(pause.agent)),
+      paused: engine.pauses().some((pause) => covers(pause, id)),
       ...(directives > 0 && { directives }),
     };
   }

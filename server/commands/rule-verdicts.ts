@@ -5,6 +5,7 @@ import { DecisionBody } from "@/lib/api/commands";
 import { COORDINATION_SESSION, OPERATOR_SESSION } from "@/lib/approvals/session-names";
 import { isRefusal, Refusal } from "@/lib/errors/refusal";
 import type { Approval } from "@/lib/model/kinds/approvals";
+import { covers } from "@/lib/model/kinds/pauses";
 import { ruleTitleOf } from "@/lib/model/kinds/rules";
 import { isExempt } from "@/lib/rules/requests";
 import { select } from "@/server/index/select";
@@ -55,9 +56,7 @@ export async function denyPausedCalls(context: CommandContext): Promise<void> {
   if (pauses.length === 0) return;
   const held = select(reader, "approvals", "WHERE status IN ('pending', 'deferred') AND toolCall");
   for (const { id, cid, agent } of held.filter(isHeldByHook)) {
-    const pause = pauses.find(
-      (each) => each.agent === null || agentIdOf(reader, each.agent) === agent,
-    );
+    const pause = pauses.find((each) => covers(each, agent));
     if (!pause) continue;
     const reason = "The agent was paused while this call was held.";
     const body = DecisionBody.parse({ verdict: "deny", reason, cid });
