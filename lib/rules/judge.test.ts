@@ -83,6 +83,9 @@ test.each([
   ["deploy.sh*", "source scripts/deploy.sh"],
   ["git -C site push*", "ls; git -C site push"],
   ["git push *", "git push"],
+  ["git push:*", "git push"],
+  ["git push:*", "ls; git push origin main"],
+  ["npm run deploy:*", "npm run deploy:live"],
   ["sudo *", "timeout 5 sudo ls"],
   ["sudo *", "find . -exec sudo chmod 600 {} +"],
   ["npm publish*", "npm -w site publish"],
@@ -126,6 +129,18 @@ test("a rule on a path holds after a cd, and for a relative path or a folder", (
     for (const target of ["/agents/heron/keys/a", "../keys/a", "../keys"])
       expect(caught("deny", pattern, target, "/agents/heron/site")).toBe("deny");
   expect(caught("allow", "keys/*", "/agents/keys/a", "/agents/heron")).toBeUndefined();
+});
+
+test.each([
+  ["src/**/*.ts", "/agents/heron/src/a.ts", "/agents/heron/site/a.ts"],
+  ["//etc/**", "/etc/ssh/config", "/agents/heron/etc/config"],
+  ["domain:buoy.example", "https://Buoy.example:8443/a", "https://tide.example/buoy.example"],
+  ["*.buoy.example", "https://north.buoy.example/a", "https://north.buoy.example.test/a"],
+])("a rule on %j denies %j and not %j, and allows neither", (pattern, caught, other) => {
+  const both = (action) =>
+    [caught, other].map((target) => judged([rule(action, pattern, { tool: "*" })], target, "Read"));
+  expect(both("deny")).toEqual(["deny", null]);
+  expect(both("allow")).toEqual([null, null]);
 });
 
 test("the strictest match wins, and a rule that has run out does not count", () => {

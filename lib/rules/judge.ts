@@ -53,8 +53,12 @@ function subjectOfCommand({ text, whole, spellings }: SimpleCommand): Subject {
 /** The usual home folders. The server, which previews a rule, does not know the agent's own. */
 const HOME = /^\/(root|(home|Users)\/[^/]+)(?=\/|$)/;
 
-/** A pattern may name a path whole, from the working folder, or by its name. */
+/** A pattern may name a path whole, from the working folder or by its name, and a URL by its host. */
 function subjectOfPath({ target, cwd }: ToolCall): Subject {
+  if (/^https?:/i.test(target) && URL.canParse(target)) {
+    const { hostname } = new URL(target);
+    return { text: target, names: [target], looseNames: [hostname, `domain:${hostname}`] };
+  }
   const isWhole = target.startsWith("/");
   if (!isWhole && (cwd === null || /^\{|:\/\//.test(target)))
     return { text: target, names: [target], looseNames: [] };
@@ -84,6 +88,11 @@ function subjectOfPath({ target, cwd }: ToolCall): Subject {
   return stepsBack
     ? { text: path, names, looseNames: [...looseNames, target] }
     : { text: target, names: [target], looseNames };
+}
+
+/** What a pattern means in Claude Code's own settings, from which people copy their rules. */
+function asInClaudeCode(pattern: string): string {
+  return pattern.replace(/:\*$/, " *").replace(/^\/\//, "/").replaceAll("**/", "");
 }
 
 /** Whether a command that is known only up to a point could turn out to fit a rule. */
@@ -120,7 +129,9 @@ export function judgeCall(all: ToolRule[], call: ToolCall, now: number): Ruling 
   const fits = ({ pattern }: ToolRule, texts: string[]): boolean =>
     texts.some((text) => fitsGlob(text, pattern ?? "*"));
   const catches = (rule: ToolRule, { names, looseNames }: Subject): boolean =>
-    fits(rule, names) || fits(rule, looseNames);
+    [rule, { ...rule, pattern: rule.pattern && asInClaudeCode(rule.pattern) }].some(
+      (reading) => fits(reading, names) || fits(reading, looseNames),
+    );
   const rulesThat = (action: ToolRule["action"]): ToolRule[] =>
     rules.filter((rule) => rule.action === action);
   const allowing = ({ names }: Subject): ToolRule[] =>
