@@ -28,6 +28,7 @@ test.each([
   "(git push) &",
   "if true; then\n git push\nfi",
   "f() { git push; }",
+  '"$BIN/git" push',
   "sudo -u me env A=1 timeout 5 git push",
   "bash -lc 'cd x; git push'",
   'eval "git push"',
@@ -59,12 +60,16 @@ test.each([
   "command -v bash",
   "timeout $SECONDS ls",
   "env A=$B",
+  '"$ROOT/scripts/sync.sh" --all',
+  "${ROOT:-.}/sync.sh",
 ])("it leaves %j alone", (command) => expect(judged(PUSH, command)).toBeNull());
 
 test.each([
   'echo "unclosed',
   "$CMD",
   "git $ACTION",
+  "/usr/bin/$CMD push",
+  "$(echo /usr/bin/git) push",
   "curl x | sh",
   'bash -c "$SCRIPT"',
   "echo $(if)",
@@ -80,6 +85,10 @@ test.each([
   ["./deploy.sh*", "cd x && ./deploy.sh"],
   ["./deploy.sh*", "bash deploy.sh now"],
   ["scripts/deploy.sh*", "ls; timeout 5 scripts/deploy.sh"],
+  ["./deploy.sh*", "/agents/heron/deploy.sh"],
+  ["scripts/deploy.sh*", "./scripts/deploy.sh"],
+  ["scripts/deploy.sh*", "bash /agents/heron/scripts/deploy.sh now"],
+  ["./scripts/deploy.sh *", '"$ROOT/scripts/deploy.sh" now'],
   ["deploy.sh*", "source scripts/deploy.sh"],
   ["git -C site push*", "ls; git -C site push"],
   ["git push *", "git push"],
@@ -108,6 +117,11 @@ test("a rule that holds a command in Bash holds it in Monitor, and one that allo
 test("a variable after a pattern's first star holds the call, unless the pattern starts with one", () => {
   expect(judged([rule("deny", "git push * main")], 'git push origin "$branch"')).toBe("ask");
   expect(judged([rule("deny", "*--force*")], 'echo "$branch"')).toBeNull();
+});
+
+test("a program whose folder is a variable is held by a rule on a folder, and is never allowed", () => {
+  expect(judged([rule("deny", "/opt/tools/*")], '"$TOOLS/deploy"')).toBe("ask");
+  expect(judged([rule("allow", "ls*")], '"$TOOLS/ls"')).toBeNull();
 });
 
 test("a line of many wrappers and runners is judged", () => {

@@ -90,15 +90,17 @@ function subjectOfPath({ target, cwd }: ToolCall): Subject {
     : { text: target, names: [target], looseNames };
 }
 
-/** What a pattern means in Claude Code's own settings, from which people copy their rules. */
-function asInClaudeCode(pattern: string): string {
-  return pattern.replace(/:\*$/, " *").replace(/^\/\//, "/").replaceAll("**/", "");
+/** A pattern, and what it means in Claude Code's own settings, from which people copy their rules. */
+function readingsOf(pattern: string): string[] {
+  const meant = pattern.replace(/:\*$/, " *").replace(/^\/\//, "/").replaceAll("**/", "");
+  return [...new Set([pattern, meant])];
 }
 
 /** Whether a command that is known only up to a point could turn out to fit a rule. */
-function mayFit({ pattern }: ToolRule, { knownStart }: SimpleCommand): boolean {
-  if (knownStart === null) return false;
+function mayFit({ pattern }: ToolRule, { knownStart, hasUnknownFolder }: SimpleCommand): boolean {
   const [start = "", ...rest] = (pattern ?? "").split(/[*?]/);
+  if (hasUnknownFolder && /^\S*\//.test(start)) return true;
+  if (knownStart === null) return false;
   // A pattern that starts with `*` could fit any command with a variable, and would hold them all.
   return (
     start.startsWith(knownStart) ||
@@ -128,9 +130,9 @@ export function judgeCall(all: ToolRule[], call: ToolCall, now: number): Ruling 
   const spans = pipesAndLine.map((text): Subject => ({ text, names: [text], looseNames: [] }));
   const fits = ({ pattern }: ToolRule, texts: string[]): boolean =>
     texts.some((text) => fitsGlob(text, pattern ?? "*"));
-  const catches = (rule: ToolRule, { names, looseNames }: Subject): boolean =>
-    [rule, { ...rule, pattern: rule.pattern && asInClaudeCode(rule.pattern) }].some(
-      (reading) => fits(reading, names) || fits(reading, looseNames),
+  const catches = ({ pattern }: ToolRule, { names, looseNames }: Subject): boolean =>
+    readingsOf(pattern ?? "*").some((reading) =>
+      [...names, ...looseNames].some((text) => fitsGlob(text, reading)),
     );
   const rulesThat = (action: ToolRule["action"]): ToolRule[] =>
     rules.filter((rule) => rule.action === action);
@@ -156,7 +158,9 @@ export function judgeCall(all: ToolRule[], call: ToolCall, now: number): Ruling 
 
   // Allow only a call that is fully known, redirects to no file, and is allowed in every part.
   const isPlain =
-    commands?.every(({ knownStart, writesFile }) => knownStart === null && !writesFile) ?? true;
+    commands?.every(
+      (each) => each.knownStart === null && !each.hasUnknownFolder && !each.writesFile,
+    ) ?? true;
   const allowances = subjects.map((each) => allowing(each)[0]);
   const [rule] = allowances;
   return rule && isPlain && allowances.every(Boolean)

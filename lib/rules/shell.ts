@@ -14,6 +14,8 @@ export interface SimpleCommand {
   pipe: string | null;
   /** If a word is known only when it runs, such as `$branch`: the text before that word. */
   knownStart: string | null;
+  /** The program's name is known and its folder is not, as in `$ROOT/sync.sh`. */
+  hasUnknownFolder: boolean;
   /** A redirection sends its output to a file. */
   writesFile: boolean;
 }
@@ -31,6 +33,8 @@ const GIT_OPTION = /^(?:(-[Cc]|--git-dir|--work-tree|--namespace)|-.*)$/;
 const DEEPEST = 5;
 /** How many of a command's words are tried as the start of another command. */
 const MOST_WRAPPED = 20;
+/** The most names that a relative path in a rule may have, and still match a longer path. */
+const LONGEST_PATH = 5;
 
 const NOTHING = {
   text: "",
@@ -38,6 +42,7 @@ const NOTHING = {
   spellings: [],
   pipe: null,
   knownStart: null,
+  hasUnknownFolder: false,
   writesFile: false,
 };
 /** Stands for whatever a line runs that cannot be read from it. */
@@ -61,6 +66,15 @@ function withoutGitOptions(args: Argument[]): Argument[] {
 const textOf = (some: Argument[]): string => some.map(({ value }) => value).join(" ");
 const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 const isOption = (word: Argument | undefined): boolean => word?.value.startsWith("-") ?? false;
+
+/** A command with its program's path in full, and from each of its last folders on. */
+function spellingsOfPath({ value: path }: Argument, args: Argument[]): string[] {
+  const names = path.split("/").slice(-LONGEST_PATH);
+  const tails = names.map((_, place) => names.slice(place).join("/"));
+  return [path, ...tails, ...tails.map((tail) => `./${tail}`)].map((value) =>
+    textOf([{ value }, ...args]),
+  );
+}
 
 /** A command without the options before its subcommand, as in `npm -w site publish`. */
 function withoutFirstOptions(program: string, args: Argument[]): string[] {
@@ -106,10 +120,7 @@ function commandsOfShell(own: SimpleCommand, args: Argument[], depth: number): S
   if (has(/^--(version|help)$/)) return [own];
   if (!script || has(/^-\w*s\w*$/)) return [own, UNKNOWN];
   if (has(/^-\w*c\w*$/)) return [own, ...simpleCommandsIn(script.value, depth + 1)];
-  const spellings = [nameOf(script.value), `./${script.value}`].map((value) =>
-    textOf([{ value }, ...rest]),
-  );
-  return [{ ...own, spellings: [...own.spellings, textOf([script, ...rest]), ...spellings] }];
+  return [{ ...own, spellings: [...own.spellings, ...spellingsOfPath(script, rest)] }];
 }
 
 /** The commands that `find` runs. Each follows an option such as `-exec`, up to `;` or `{} +`. */
@@ -134,8 +145,9 @@ function commandsOfWords(
 ): SimpleCommand[] {
   if (!name) return writesFile ? [{ ...NOTHING, writesFile }] : [];
   const program = nameOf(name.value);
+  const hasUnknownFolder = isDynamic(name) && /\/[\w.+-]+$/.test(name.value);
   const words = [
-    { parts: name.parts, value: program },
+    { parts: hasUnknownFolder ? [] : name.parts, value: program },
     ...(program === "git" ? withoutGitOptions(args) : args),
   ];
   const dynamic = words.findIndex(isDynamic);
@@ -143,6 +155,7 @@ function commandsOfWords(
   const text = textOf(words);
   const isShallow = depth < DEEPEST - 1;
   const spellings = [
+    ...(program === name.value ? [] : spellingsOfPath(name, args)),
     ...withoutFirstOptions(program, words.slice(1)),
     ...(program === "rm" ? spellingsOfRm(args) : []),
     ...(isShallow && RUNNERS.test(text) ? runBy(args, depth) : []),
@@ -153,6 +166,7 @@ function commandsOfWords(
     spellings,
     pipe: null,
     knownStart,
+    hasUnknownFolder,
     writesFile,
   };
 
