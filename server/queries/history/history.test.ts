@@ -251,3 +251,12 @@ test("a format 2 journal keeps its history", async () => {
     openFlags: { basis: "observed", value: 0 },
   });
 });
+
+test("a total that no record gives has no data, whether or not the moment was watched", async () => {
+  const agent = createAgent(scratchFolder(), "heron", null);
+  agent.message("survey", "from-heron-001.json");
+  const { asOf } = recording(await watching(agent.folder));
+  const none = { basis: "none" };
+  for (const time of [START, START - HOUR])
+    expect(asOf(time)).toMatchObject({ backlog: none, openFlags: none, messages: { value: 1 } });
+});

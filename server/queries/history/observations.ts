@@ -7,6 +7,7 @@ import { select } from "@/server/index/select";
 import type { Sql } from "@/server/platform/sql";
 import type { Reader } from "@/server/queries/reader";
 import { countOf } from "@/server/queries/total";
+import { noFigureFor } from "./reconstruct";
 
 const LONGEST_TITLE = 160;
 
@@ -85,7 +86,9 @@ export function openObservations(journal: Sql, index: Reader): Observations {
     for (const id of TOTALS) {
       const { kind, done } = OUTSTANDING[id];
       const state = String(countOf(index, kind, `${done}=false`));
-      note({ kind: "totals", id, agent: null, title: "", state }, true, at, 0);
+      const total: Subject = { kind: "totals", id, agent: null, title: "", state };
+      if (state === "0" && noFigureFor(index, id)) noteGone(total, at, 0);
+      else note(total, true, at, 0);
     }
   }
 

@@ -18,6 +18,16 @@ function noDataFor(reader: Reader, kind: Kind): HistoryPart<never> | null {
   return { basis: "none", why: reader.seesAll ? "none is on record" : "none is open to you" };
 }
 
+/** Like `noDataFor`. A message that is only a file does not say whether it was processed. */
+export function noFigureFor(reader: Reader, figure: PastFigure): HistoryPart<never> | null {
+  const isKind = figure === "messages" || figure === "decisions";
+  const none = noDataFor(reader, isKind ? figure : OUTSTANDING[figure].kind);
+  if (none || figure !== "backlog") return none;
+  return reader.get("SELECT 1 FROM messages WHERE processed IN (0, 1) LIMIT 1")
+    ? null
+    : { basis: "none", why: "no message says whether it was processed" };
+}
+
 /** The list of the records that a figure counts at a past moment. */
 export function listAt(
   reader: Reader,
@@ -54,7 +64,11 @@ export function countAt(reader: Reader, figure: PastFigure, at: string): History
     };
   }
   return (
-    noDataFor(reader, kind) ?? { basis: "reconstructed", value: where(query), ...uncertainCounts() }
+    noFigureFor(reader, figure) ?? {
+      basis: "reconstructed",
+      value: where(query),
+      ...uncertainCounts(),
+    }
   );
 }
 
