@@ -42,6 +42,8 @@ interface Probe extends DiagnosticCheck {
   where: string;
   /** The check reports "no data" unless records of this kind exist. The default is `kind`. */
   given?: Kind;
+  /** Narrows those records by an SQL condition, and says what to do if there are none. */
+  lacking?: { where?: string; why: string; remedy: string };
 }
 
 /** Each check stops counting here, so that its time does not grow with the mesh. */
@@ -75,6 +77,11 @@ const PROBES: Record<Subsystem, Probe[]> = {
       check: "Backlog",
       kind: "messages",
       where: "processed = 0 AND _n < :dayAgo",
+      lacking: {
+        where: "processed IN (0, 1)",
+        why: "No message on record says whether it was processed.",
+        remedy: "If an agent keeps a database, put it in its folder.",
+      },
       severity: "warn",
       found: "unprocessed messages that are over a day old or have no date",
       remedy: "Wake the recipient, and check that its sync runs.",
@@ -146,6 +153,10 @@ const PROBES: Record<Subsystem, Probe[]> = {
       check: "Deliveries",
       kind: "deliveries",
       where: "state = 'failing'",
+      lacking: {
+        why: "No delivery of a command is known.",
+        remedy: "Only the server checks deliveries, once an operator has given a command.",
+      },
       severity: "fail",
       found: "commands that cannot be delivered",
       remedy: "Mend the cause that the delivery names, or abandon it.",
@@ -172,12 +183,12 @@ export function subsystemChecks(reader: Reader, subsystem: Subsystem, now: numbe
     now: isoTime(now),
     dayAgo: minuteBucketAt(isoTime(now - DAY)),
   };
-  return PROBES[subsystem].map(({ check, kind, where, given = kind, ...about }) => {
-    if (select(reader, given, "LIMIT 1").length === 0) {
+  return PROBES[subsystem].map(({ check, kind, where, given = kind, lacking, ...about }) => {
+    if (select(reader, given, `WHERE ${lacking?.where ?? "1"} LIMIT 1`).length === 0) {
       return noData(
         check,
-        `There are no ${given} on record.`,
-        "If there should be, check that every agent's whole folder is watched.",
+        lacking?.why ?? `There are no ${given} on record.`,
+        lacking?.remedy ?? "If there should be, check that every agent's whole folder is watched.",
       );
     }
     const newest = firstOrLast(reader, kind, "last", MOST_EXAMPLES, where, times);

@@ -139,3 +139,30 @@ test("a subsystem implies level 4, unless a level is given", () => {
   expect(Scope.parse({ subsystem: "knowledge", level: "2" }).level).toBe(2);
   expect(Scope.parse({}).level).toBe(3);
 });
+
+test("a backlog that no database states has no data, and deliveries do not come from folders", async () => {
+  const agent = createAgent(scratchFolder(), "heron", null);
+  agent.message("s", "from-heron-001.json");
+  const { findings } = await run(await watching(agent.folder), { level: 3 });
+  const named = (name) => findings.find(({ check }) => check === name);
+  expect(named("Backlog").result).toBe("no data");
+  expect(named("Deliveries").remedy).not.toContain("folder");
+});
+
+test("the newest mesh-state is compared, under whichever of the agent's names", async () => {
+  const agent = sound();
+  for (const [name, day, total_messages] of [
+    ["Heron", 2, 9],
+    ["wader", 1, 5],
+    ["ibis", 3, 7],
+  ]) {
+    agent.write(`transport/sessions/local-coordination/mesh-state-${name}.json`, {
+      timestamp: `2026-05-0${day}T10:00:00Z`,
+      transport: { total_messages },
+    });
+  }
+  const mesh = await watching(agent.folder, { aliases: { heron: "wader" } });
+  expect(problems(await run(mesh, { level: 2 }))["Mesh-state"]).toEqual([
+    "total_messages is 9, against 1",
+  ]);
+});

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { namesWithAliases } from "@/lib/agents/names";
 import { isLocal } from "@/lib/agents/place";
 import { groupsOf } from "@/lib/data/groups";
 import {
@@ -10,6 +11,7 @@ import {
 } from "@/lib/diagnostics/model";
 import { resultsOf } from "@/lib/diagnostics/results";
 import { isoTime } from "@/lib/time/moment";
+import { aliasesIn } from "@/server/index/other-ids";
 import { select } from "@/server/index/select";
 import type { View } from "@/server/queries/engine";
 import type { Reader } from "@/server/queries/reader";
@@ -22,12 +24,14 @@ function foldersIn(reader: Reader): { local: InspectedFolder[]; remote: string[]
     agent === null ? [] : origins.map((origin) => ({ agent, type, ...origin })),
   );
   const groups = groupsOf(sources, ({ agent, folder }) => JSON.stringify([agent, folder]));
+  const namesOf = namesWithAliases(aliasesIn(reader));
   return {
     remote: groups.flatMap(([{ agent, folder }]) => (isLocal(folder) ? [] : agent)),
     local: groups
       .filter(([{ folder }]) => isLocal(folder))
       .map((own) => ({
         agent: own[0].agent,
+        names: namesOf(own[0].agent),
         folder: own.find(({ type }) => type === "files")?.folder ?? null,
         databases: own.flatMap(({ type, folder, path }) =>
           type === "database" ? join(folder, path) : [],

@@ -30,7 +30,7 @@ function rowChecks(
   { present, messages }: Survey,
 ): Diagnosis[] {
   if (rows === null) {
-    const why = "It has no table of messages to compare its files with.";
+    const why = "It has no readable table of messages to compare its files with.";
     return [noData("Files and database", why, "If it keeps a database, put it in its folder.")];
   }
   const indexed = new Set(rows.map(({ path }) => path));

@@ -3,6 +3,8 @@ import { z } from "zod";
 /** One agent's folder, or a lone database. */
 export const InspectedFolder = z.object({
   agent: z.string(),
+  /** The agent's id and its aliases. */
+  names: z.array(z.string()),
   folder: z.string().nullable(),
   databases: z.array(z.string()),
 });

@@ -21,7 +21,7 @@ export interface Survey {
   messages: string[];
   /** The files that each session's manifest lists. */
   manifests: Map<string, Set<string>>;
-  /** The agent's own mesh-state file. */
+  /** The agent's own mesh-state file, or the newest if several of its names have one. */
   state: Fields | null;
   ids: { stated: number; unverified: string[] };
   signatures: Record<SignatureStatus, string[]>;
@@ -55,7 +55,7 @@ function* sessionFiles(folder: string): Generator<SessionFile> {
 
 /** Reads a folder's session files once, and gathers what the drift and authenticity checks need. */
 export function survey(
-  { agent, folder }: InspectedFolder,
+  { names, folder }: InspectedFolder,
   rows: Inventory["messages"],
   { thorough, publicKey }: Inspection,
 ): Survey {
@@ -76,7 +76,10 @@ export function survey(
       const listed = listedIn(fields).map((each) => `${session}/${basename(each)}`.normalize());
       if (listed.length > 0) found.manifests.set(session.normalize(), new Set(listed));
     } else if (session === "local-coordination" && /^(heartbeat|mesh-state)-/i.test(name)) {
-      if (name === `mesh-state-${agent}.json`) found.state = fields;
+      const reporter = /^mesh-state-(.+)\.json$/i.exec(name)?.[1] ?? "";
+      const isNewest =
+        (fields.moment("timestamp") ?? "") >= (found.state?.moment("timestamp") ?? "");
+      if (isNewest && names.includes(canonicalName(reporter, new Map()))) found.state = fields;
     } else if (isMessage(fields)) {
       // Agents do not index their halts and escalations.
       if (session !== "local-coordination") found.messages.push(path);
