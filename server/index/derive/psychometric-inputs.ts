@@ -34,10 +34,10 @@ export function inputsOf(sql: Sql, { agent, sensors, snapshot }: Known, now: num
   const hourAgo = isoTime(now - HOUR);
   const figure = (query: string, ...params: unknown[]): number | null =>
     sql.value<number | null>(query, ...params) ?? null;
-  const lastHour = (table: string, counted: string): number | null =>
+  const lastHour = (table: string, counted: string, among = "1"): number | null =>
     figure(
       `SELECT sum(coalesce(at >= ? AND ${counted}, 0))
-       FROM (SELECT * FROM ${table} WHERE agent = ? ORDER BY _n DESC LIMIT ${MOST_COUNTED})`,
+       FROM (SELECT * FROM ${table} WHERE agent = ? AND ${among} ORDER BY _n DESC LIMIT ${MOST_COUNTED})`,
       hourAgo,
       id,
     );
@@ -76,7 +76,8 @@ export function inputsOf(sql: Sql, { agent, sensors, snapshot }: Known, now: num
     lastHour("actions", "lower(evaluatorResult) = 'blocked'"),
     "its blocked actions",
   );
-  put("errors_last_hour", lastHour("incidents", "1"), "its incidents");
+  // An incident with a span was detected by Compositor or opened by an operator.
+  put("errors_last_hour", lastHour("incidents", "1", "lastAt IS NULL"), "its incidents");
   if (agent.autonomous !== null) {
     put("human_in_loop", Number(!agent.autonomous), "whether it is autonomous", agent.at);
   }
