@@ -33,7 +33,7 @@ function trajectoriesOf<D extends AgentAction>(actions: D[], noun: string): Plac
     const placed = own.map((action, place) => {
       const joined = Date.parse(action.at) - Date.parse(own[place - 1]?.at ?? "") < PAUSE_MS;
       if (!joined)
-        trajectory = `${noun} of ${action.agent} from ${action.at.slice(0, 16).replace("T", " ")} UTC`;
+        trajectory = `${noun} of ${action.agent} from ${action.at.replace(/T(.{5}).*/, " $1 UTC")}`;
       return { ...action, trajectory };
     });
     return groupsOf(placed, (action) => action.trajectory);

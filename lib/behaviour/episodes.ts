@@ -23,17 +23,17 @@ const CLOSING = ["completion", "handoff", "blocker"];
 /** An episode with this many actions and no success was costly. */
 const MANY_ACTIONS = 3;
 const MOST_ROOTS = 50;
+const SUCCESS =
+  /^(success(ful(ly)?)?|succeed(ed|s)?|pass(ed|es|ing)?|ok|done|completed?|verified|confirmed|true|exit 0$)(?![a-z])/;
 
 /** What a result means, by its first word. */
 export function outcomeIn(result: string): Episode["outcome"] | "not applicable" {
   const said = result.toLowerCase();
   if (/^(not[-_ ]?applicable|n\/a)/.test(said)) return "not applicable";
-  if (/^(no[-_ ]?(change|op|effect)|unchanged)/.test(said)) return "no change";
+  if (/^(no[-_ ]?(change|op(eration)?(?![a-z])|effect)|unchanged)/.test(said)) return "no change";
   if (/^(fail|error|timeout|timed|denied|blocked|rejected|false|non-?zero|exit -?[1-9])/.test(said))
     return "failure";
-  return /^(succe|pass|ok\b|done|complete|verified|confirmed|true|exit 0$)/.test(said)
-    ? "success"
-    : null;
+  return SUCCESS.test(said) ? "success" : null;
 }
 
 function outcomeOf({ category, result }: BehaviourEvent): Episode["outcome"] {

@@ -16,7 +16,7 @@ const failure = (id: string): Case => ({
 
 test("cases of one moment give the same finding in whichever order they were read", () => {
   const cases = ["a", "b", "c"].map(failure);
-  const [finding] = findingsIn(cases, []);
+  const [finding] = findingsIn(cases, [], "UTC");
   expect(finding!.evidence).toHaveLength(3);
-  expect(findingsIn(cases.toReversed(), [])).toEqual([finding]);
+  expect(findingsIn(cases.toReversed(), [], "UTC")).toEqual([finding]);
 });

@@ -1,5 +1,6 @@
 import { groupsOf } from "@/lib/data/groups";
 import { type Estimate, type Rate, rateOf } from "@/lib/statistics/rate";
+import { isAfter } from "@/lib/time/days";
 import type {
   Agreement,
   Assertion,
@@ -52,15 +53,23 @@ export function differenceOf(
 
 /**
  * Compares the rates before and after the latest interventions that have cases on both sides.
- * Interventions are chosen by time and never by result, which would bias the comparison.
+ * Interventions are chosen by time and never by result, which would bias the comparison. A case is
+ * on neither side if it shares a day with the intervention and either has only a date.
  */
-function comparisonsOf(cases: Case[], agent: string, interventions: Intervention[]): Comparison[] {
+function comparisonsOf(
+  cases: Case[],
+  agent: string,
+  interventions: Intervention[],
+  zone: string,
+): Comparison[] {
   const rate = (some: Case[]): Rate => rateOf(some.filter(shows).length, some.length);
   const [first = "", last = ""] = [cases[0]?.at, cases.at(-1)?.at];
   const concerning = interventions
     .filter(
       ({ agents, at }) =>
-        (agents.length === 0 || agents.includes(agent)) && first < at && at <= last,
+        (agents.length === 0 || agents.includes(agent)) &&
+        isAfter(at, first, zone) &&
+        isAfter(at, last, zone) === false,
     )
     .sort((a, b) => byTime(b, a))
     .slice(0, 5 * COMPARISONS_SHOWN);
@@ -68,8 +77,9 @@ function comparisonsOf(cases: Case[], agent: string, interventions: Intervention
   return groupsOf(concerning, ({ at }) => String(cases.findIndex((each) => each.at >= at)))
     .slice(0, COMPARISONS_SHOWN)
     .map(([intervention]) => {
-      const before = rate(cases.filter(({ at }) => at < intervention.at));
-      const after = rate(cases.filter(({ at }) => at >= intervention.at));
+      const side = (isEarlier: boolean): Rate =>
+        rate(cases.filter(({ at }) => isAfter(intervention.at, at, zone) === isEarlier));
+      const [before, after] = [side(true), side(false)];
       return { intervention, before, after, difference: differenceOf(before, after) };
     });
 }
@@ -81,6 +91,7 @@ function comparisonsOf(cases: Case[], agent: string, interventions: Intervention
 export function findingsIn(
   all: Case[],
   interventions: Intervention[],
+  zone: string,
   chosen: string | null = null,
 ): Finding[] {
   const order = ["repeated-failure", "wasted-cost", "unsupported-claim"];
@@ -107,7 +118,7 @@ export function findingsIn(
         evidence: hits
           .toReversed()
           .map(({ at, trajectory, record, evidence }) => ({ at, trajectory, record, evidence })),
-        comparisons: comparisonsOf(cases, agent, interventions),
+        comparisons: comparisonsOf(cases, agent, interventions, zone),
       };
     })
     .sort(

@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { outcomeIn } from "@/lib/behaviour/episodes";
 import { differenceOf, independentAmong } from "@/lib/behaviour/findings";
 import { rateOf } from "@/lib/statistics/rate";
 import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
@@ -66,6 +67,13 @@ test("a result that is not understood is counted and named, and one that does no
   const words = expect.stringMatching(/^2 results count as neither.*e\d \(amber\)/);
   expect(mesh.all("skipped")).toMatchObject([{ reason: words }]);
   expect(mesh.all("episodes")).toMatchObject([{ outcome: null, caveats: [words] }]);
+});
+
+test("a word that only begins like a success, or like no change, is not understood", () => {
+  const others = ["password rejected", "passive", "successor missing", "no_opinion"];
+  expect(others.filter(outcomeIn)).toEqual([]);
+  const successes = ["Succeeded", "successfully built", "PASSED", "ok", "completed", "pass_all"];
+  expect(new Set(successes.map(outcomeIn))).toEqual(new Set(["success"]));
 });
 
 test("repeated failure counts independent trajectories, and a correction starts afresh", async () => {
@@ -141,6 +149,50 @@ test("compares the mesh's own runs before and after the human writes", async () 
     { before: { hits: 11, cases: 12 }, after: { hits: 0, cases: 12 } },
   ]);
   expect(idle).toMatchObject({ sign: "Runs that changed nothing", rate: { hits: 23, cases: 24 } });
+});
+
+/** An agent with a confident claim at each of these times. */
+function claiming(...times) {
+  const agent = createAgent(scratchFolder(), "heron");
+  times.forEach((timestamp, n) =>
+    agent.message("s", `from-heron-${n}.json`, {
+      timestamp,
+      turn: n,
+      claims: [{ claim_id: "c", text: `Claim ${n}`, confidence: 1 }],
+    }),
+  );
+  return agent;
+}
+
+test.each(["2026-05-04T20:00:00.000Z", "2026-05-04"])(
+  "a case that a date cannot order against an intervention at %s is on neither side",
+  async (timestamp) => {
+    const agent = claiming("2026-05-03", "2026-05-04T02:00:00Z", "2026-05-04", "2026-05-05");
+    agent.message("s", "from-human-009.json", { from: "human", to: "heron", timestamp });
+    expect(found(await watching(agent.folder)).findings[0].comparisons).toMatchObject([
+      { intervention: { at: timestamp }, before: { cases: 2 }, after: { cases: 1 } },
+    ]);
+  },
+);
+
+test.each([
+  ["heron", 1],
+  ["ibis", 0],
+])("a batch of verdicts for %s is an intervention for that agent alone", async (agent, count) => {
+  const later = (days) => new Date(Date.now() + days * 86_400_000).toISOString();
+  const { engine } = await watching(claiming(later(-1), later(1)).folder);
+  const verdict = {
+    ...{ verdictId: "v", about: "a", cid: "c", session: "s", filenames: [], subject: "Dive" },
+    ...{ verdict: "approve", reason: null, until: null, through: null, agent },
+  };
+  await engine.journal.append("ada", {
+    action: "verdicts.given",
+    verdicts: [verdict],
+    deliveries: [],
+  });
+  await engine.catchUp();
+  const { findings } = behaviourOf(engine.views.full.reader, Date.parse(later(3)));
+  expect(findings[0].comparisons).toHaveLength(count);
 });
 
 test("the interval of a difference is Newcombe's", () => {

@@ -16,11 +16,13 @@ import { hasActivity, type Run } from "@/lib/model/kinds/runs";
 import type { Kind, RecordOf } from "@/lib/model/record";
 import { counted } from "@/lib/text/words";
 import { dayIn } from "@/lib/time/days";
-import { DAY, isoTime, MINUTE } from "@/lib/time/moment";
+import { DAY, isoTime, MINUTE, momentOf } from "@/lib/time/moment";
 import { timezoneOf } from "@/server/index/file";
 import { BUCKET_SIZE, minuteBucketAt } from "@/server/index/minute-bucket";
 import { select } from "@/server/index/select";
+import { entryOf } from "@/server/journal/entry";
 import { inMessages } from "./filter";
+import { agentIdOf } from "./names";
 import type { Reader } from "./reader";
 
 const MOST = { records: 2000, halting: 10, few: 200, shown: 100 };
@@ -51,11 +53,18 @@ function effectOf(
   return hasAny("+dateOnly", dayIn(at, zone), dayIn(isoTime(end), zone)) ? "unknown" : false;
 }
 
+/** The agents that a command was about. A batch names them only in its verdicts. */
+function agentsOf(reader: Reader, entry: RecordOf<"audit">): string[] {
+  const event = entryOf({ ...entry, seq: entry.seq ?? 0, at: entry.at ?? "" })?.event;
+  const about = event?.action === "verdicts.given" ? event.verdicts : [entry];
+  return about.flatMap(({ agent }) => (agent === null ? [] : agentIdOf(reader, agent)));
+}
+
 /** The latest commands of operators, and the messages that a human wrote by hand. */
 function interventionsIn(reader: Reader): Intervention[] {
   const commands = INTERVENING.flatMap((action) =>
     select(reader, "audit", `WHERE action = ? ORDER BY _n DESC LIMIT ${MOST.few}`, action),
-  ).map((entry) => ({ ...entry, agents: entry.agent === null ? [] : [entry.agent] }));
+  ).map((entry) => ({ ...entry, agents: agentsOf(reader, entry) }));
   const latest = `WHERE "from" = ? ORDER BY _tie DESC LIMIT ${MOST.few}`;
   const humanMessages = select(reader, "messages", latest, HUMAN)
     .filter(({ verdictId }) => verdictId === null)
@@ -64,9 +73,11 @@ function interventionsIn(reader: Reader): Intervention[] {
       summary: `The human wrote: ${message.subject ?? message.filename}`,
       agents: message.to.includes(ALL) ? [] : message.to,
     }));
-  return [...commands, ...humanMessages].flatMap(({ kind, id, at, summary, agents }) =>
-    at === null ? [] : { at, summary, agents, record: { kind, id } },
-  );
+  return [...commands, ...humanMessages].flatMap((each) => {
+    const { kind, id, summary, agents } = each;
+    const at = momentOf(each);
+    return at === null ? [] : { at, summary, agents, record: { kind, id } };
+  });
 }
 
 /**
@@ -102,7 +113,7 @@ export function behaviourOf(
 
   function messagesOf(agent: string): AgentAction[] {
     const rows = reader.all<Omit<AgentAction, "failed">>(
-      `SELECT id, "from" agent, at, type FROM messages WHERE "from" = ? AND +at IS NOT NULL ORDER BY _n DESC LIMIT ${MOST.records + 1}`,
+      `SELECT id, "from" agent, iif(dateOnly, substr(at, 1, 10), at) at, type FROM messages WHERE "from" = ? AND +at IS NOT NULL ORDER BY _n DESC LIMIT ${MOST.records + 1}`,
       agent,
     );
     const kept = bounded(rows, MOST.records, `the latest # messages of ${agent} were examined`);
@@ -124,17 +135,18 @@ export function behaviourOf(
     const claims = latest("claims", MOST.records, "claims");
     const allRuns = latest("runs", MOST.records, "model runs");
     const runs = allRuns.flatMap((run) => {
-      const { id, agent, at, event: type } = run;
+      const { id, agent, event: type } = run;
+      const at = momentOf(run);
       if (!agent || !at) return [];
       const failed = run.failed === true;
       return { id, agent, at, type, failed, followed: hasActivity(run) ? null : followed(run) };
     });
-    const actions = latest("actions", MOST.records, "actions").flatMap(
-      ({ id, agent, at, type, evaluatorResult }) =>
-        agent && at
-          ? { id, agent, at, type, failed: evaluatorResult?.toLowerCase() === "blocked" }
-          : [],
-    );
+    const actions = latest("actions", MOST.records, "actions").flatMap((action) => {
+      const { id, agent, type, evaluatorResult } = action;
+      const at = momentOf(action);
+      const failed = evaluatorResult?.toLowerCase() === "blocked";
+      return agent && at ? { id, agent, at, type, failed } : [];
+    });
     const ofMessage = `WHERE ${inMessages({ sql: "id = ?", params: [] }).sql}`;
     const basesOf = (messageId: string): string[] =>
       select(reader, "claims", ofMessage, messageId).flatMap(({ basis }) => basis ?? []);
@@ -163,7 +175,7 @@ export function behaviourOf(
       bounds.push(
         `What came of ${counted(unsure, "model run")} is unknown: the agent's messages of that day have only a date.`,
       );
-    const findings = findingsIn(cases, interventionsIn(reader), finding);
+    const findings = findingsIn(cases, interventionsIn(reader), zone, finding);
     const agreements = agreementsIn([...assertionsIn(episodes, claims), ...votes]);
     const trajectories = trajectoriesIn(cases);
     const shown = isWhole ? Infinity : MOST.shown;
