@@ -66,7 +66,7 @@ test("in PROV-JSON every relation joins things that are declared", () => {
   expect(prov.wasAttributedTo["_:by0"]["prov:agent"]).toBe("mesh:agents/a%20b%3Ac");
 });
 
-test("in Markdown a refuted claim is not called unverified", () => {
+test("in Markdown and PROV-JSON a refuted claim is not merely unverified", () => {
   const none = { items: [], total: 0 };
   const claim = { ...decision("3", "The tide is out"), kind: "claims", refuted: true };
   const evidence = {
@@ -79,4 +79,6 @@ test("in Markdown a refuted claim is not called unverified", () => {
   const traces = [{ id: "2", ancestors: [], knockOn: [], beyond: 0, evidence, footing }];
   const lines = asMarkdown({ ...lineage, traces }, ORIGIN).match(/^- The tide is out.*/gm);
   expect(lines).toEqual([expect.stringContaining("refuted"), expect.stringContaining("refuted")]);
+  const { entity } = JSON.parse(asProv({ ...lineage, traces }, ORIGIN));
+  expect(entity["mesh:claims/3"]["compositor:refuted"]).toBe(true);
 });

@@ -74,6 +74,7 @@ export function asProv({ nodes, edges, traces }: Lineage, origin: string): strin
             type: record.dateOnly ? "xsd:date" : "xsd:dateTime",
           },
           "compositor:verified": record.kind === "claims" ? record.verified : null,
+          "compositor:refuted": record.kind === "claims" ? record.refuted : null,
         }),
       ]),
     ),
