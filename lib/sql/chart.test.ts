@@ -3,7 +3,7 @@ import { EVERY_NUMBER, plotOf } from "./chart";
 
 const AUTOMATIC = { x: null, y: null };
 
-test("a split makes a series of each value, and the empty days are kept", () => {
+test("a split makes a series of each value, and the empty days are kept without a value", () => {
   const rows = [
     ["2026-03-01", "ibis", 2],
     ["2026-02-27", "heron", 1],
@@ -14,9 +14,9 @@ test("a split makes a series of each value, and the empty days are kept", () => 
   ).toMatchObject({
     series: ["ibis", "heron"],
     points: [
-      { label: "2026-02-27", values: [0, 1] },
-      { label: "2026-02-28", values: [0, 0] },
-      { label: "2026-03-01", values: [5, 0] },
+      { label: "2026-02-27", values: [null, 1] },
+      { label: "2026-02-28", values: [null, null] },
+      { label: "2026-03-01", values: [5, null] },
     ],
   });
 });
@@ -27,7 +27,7 @@ test("every column of numbers can be a series, and text alone has no chart", () 
   expect(plotOf(result, { x: null, y: EVERY_NUMBER })).toMatchObject({
     overDays: false,
     series: ["runs", "failed"],
-    points: [{ values: [9, 0] }, { values: [4, 2] }],
+    points: [{ values: [9, null] }, { values: [4, 2] }],
   });
   expect(plotOf({ columns: ["agent"], rows: [["heron"]] }, AUTOMATIC)).toBeNull();
 });
@@ -43,5 +43,5 @@ test("what does not fit is added up or counted", () => {
   const rows = Array.from({ length: 450 }, (_, n) => [`x${n}`, `s${n % 10}`, 1]);
   const plot = plotOf({ columns: ["x", "s", "n"], rows }, { ...AUTOMATIC, split: "1" });
   expect(plot).toMatchObject({ leftOut: 50, series: { length: 8, 7: "all others" } });
-  expect(plot.points[9].values).toEqual([0, 0, 0, 0, 0, 0, 0, 1]);
+  expect(plot.points[9].values).toEqual([...Array(7).fill(null), 1]);
 });

@@ -15,7 +15,8 @@ export interface Plot {
   numeric: number[];
   overDays: boolean;
   series: string[];
-  points: { label: string; values: number[] }[];
+  /** A value is null where no row gives a number. */
+  points: { label: string; values: (number | null)[] }[];
   /** How many points there were no room for. */
   leftOut: number;
 }
@@ -70,7 +71,9 @@ export function plotOf({ columns, rows }: SqlResult, chart: SqlChart): Plot | nu
   const series = names.length < sizes.size ? [...names, "all others"] : names;
   const labels = [...new Set(cells.map(({ label }) => label))];
   const days = daysAmong(labels);
-  const points = new Map((days ?? labels).map((label) => [label, series.map(() => 0)]));
+  const points = new Map(
+    (days ?? labels).map((label) => [label, series.map((): number | null => null)]),
+  );
   for (const { label, name, value } of cells) {
     const values = points.get(label) ?? [];
     const part = names.includes(name) ? names.indexOf(name) : names.length;

@@ -32,7 +32,7 @@ function ColumnTooltip({ chart, row }: { chart: Chart; row: ChartRow | undefined
     <div className="caps border-l-8 border-sand bg-well px-3 py-2 text-label whitespace-nowrap">
       <p>{row.label}</p>
       <p>
-        {chart.unit}: {formatNumber(rowTotalOf(row))}
+        {chart.unit}: {row.gaps?.every(Boolean) ? "no data" : formatNumber(rowTotalOf(row))}
       </p>
       {chart.series.map(({ label, tone }, part) =>
         chart.series.length > 1 && row.values[part] ? (
@@ -88,7 +88,10 @@ const Plot = memo(function Plot({ chart, asLines }: ColumnChartProps): ReactNode
     pressedColumn.current = null;
   }
 
-  const data = chart.rows.map((row, index) => ({ index, values: row.values }));
+  const data = chart.rows.map(({ values, gaps }, index) => ({
+    index,
+    values: values.map((value, part) => (gaps?.[part] ? null : value)),
+  }));
   const tickOf = (index: number): string => {
     const row = chart.rows[index];
     // Recharts draws its labels without our JSX runtime.
@@ -166,7 +169,13 @@ const Plot = memo(function Plot({ chart, asLines }: ColumnChartProps): ReactNode
             dataKey={`values.${part}`}
             stroke={colourOf(tone)}
             strokeWidth={2}
-            dot={chart.rows.length <= FEW_COLUMNS}
+            // A value between two gaps has no line, so it needs a dot.
+            dot={
+              (chart.rows.length <= FEW_COLUMNS || chart.rows.some(({ gaps }) => gaps?.[part])) && {
+                r: 2,
+                fill: colourOf(tone),
+              }
+            }
             isAnimationActive={false}
           />
         ) : (

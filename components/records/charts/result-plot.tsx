@@ -30,7 +30,9 @@ export function ResultPlot({ plot, columns, asLines, href }: ResultPlotProps): R
     unit: ys.length > 1 ? "in all" : (columns[ys[0] ?? 0] ?? ""),
     series: series.map((label, place) => ({ label, tone: tones[place] ?? "blue" })),
     rows: points.map((point) => ({
-      ...point,
+      label: point.label,
+      values: point.values.map((value) => value ?? 0),
+      gaps: point.values.map((value) => value === null),
       href,
       ...(overDays && { tick: dayAndMonth(point.label, "UTC") }),
     })),
@@ -40,7 +42,7 @@ export function ResultPlot({ plot, columns, asLines, href }: ResultPlotProps): R
     !overDays &&
     points.length <= MOST_BARS &&
     !numeric.includes(x) &&
-    points.every(({ values }) => values.every((value) => value >= 0));
+    chart.rows.every(({ values }) => values.every((value) => value >= 0));
   return (
     <figure
       aria-label={`${chart.unit} by ${chart.category}`}

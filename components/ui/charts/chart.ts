@@ -12,6 +12,8 @@ export interface ChartRow {
   href: string;
   /** One for each series. */
   values: number[];
+  /** For each series, whether its 0 stands for no data. A line breaks there. */
+  gaps?: boolean[];
   /** Overrides the tone of a chart's only series. */
   tone?: Tone;
   remark?: string;
