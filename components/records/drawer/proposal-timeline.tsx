@@ -54,7 +54,7 @@ export function ProposalTimeline({
                   <p className="flex flex-wrap gap-x-3 text-muted">
                     <AgentName name={actor} />
                     <Time at={at} form="full" />
-                    {riskTier === null ? null : <span>risk tier {riskTier}</span>}
+                    {riskTier === null ? null : <span>risk level {riskTier}</span>}
                     {messageId === null ? null : (
                       <Anchor
                         href={openHref({ kind: "messages", id: messageId })}
