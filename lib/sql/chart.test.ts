@@ -3,7 +3,7 @@ import { EVERY_NUMBER, plotOf } from "./chart";
 
 const AUTOMATIC = { x: null, y: null };
 
-test("a split makes a series of each value, and the empty days are kept without a value", () => {
+test("a split makes a series of each value, and an empty day counts 0", () => {
   const rows = [
     ["2026-03-01", "ibis", 2],
     ["2026-02-27", "heron", 1],
@@ -14,9 +14,9 @@ test("a split makes a series of each value, and the empty days are kept without 
   ).toMatchObject({
     series: ["ibis", "heron"],
     points: [
-      { label: "2026-02-27", values: [null, 1] },
-      { label: "2026-02-28", values: [null, null] },
-      { label: "2026-03-01", values: [5, null] },
+      { label: "2026-02-27", values: [0, 1] },
+      { label: "2026-02-28", values: [0, 0] },
+      { label: "2026-03-01", values: [5, 0] },
     ],
   });
 });
@@ -43,5 +43,14 @@ test("what does not fit is added up or counted", () => {
   const rows = Array.from({ length: 450 }, (_, n) => [`x${n}`, `s${n % 10}`, 1]);
   const plot = plotOf({ columns: ["x", "s", "n"], rows }, { ...AUTOMATIC, split: "1" });
   expect(plot).toMatchObject({ leftOut: 50, series: { length: 8, 7: "all others" } });
-  expect(plot.points[9].values).toEqual([...Array(7).fill(null), 1]);
+  expect(plot.points[9].values).toEqual([0, 0, 0, 0, 0, 0, 0, 1]);
+});
+
+test("an empty day has no value among fractions, such as averages", () => {
+  const rows = [
+    ["2026-03-01", 0.5],
+    ["2026-03-03", 1],
+  ];
+  const { points } = plotOf({ columns: ["day", "mean"], rows }, AUTOMATIC);
+  expect(points.map(({ values }) => values)).toEqual([[0.5], [null], [1]]);
 });

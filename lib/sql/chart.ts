@@ -15,7 +15,7 @@ export interface Plot {
   numeric: number[];
   overDays: boolean;
   series: string[];
-  /** A value is null where no row gives a number. */
+  /** A value is null where no row gives a number, unless the result holds only whole numbers. */
   points: { label: string; values: (number | null)[] }[];
   /** How many points there were no room for. */
   leftOut: number;
@@ -71,8 +71,10 @@ export function plotOf({ columns, rows }: SqlResult, chart: SqlChart): Plot | nu
   const series = names.length < sizes.size ? [...names, "all others"] : names;
   const labels = [...new Set(cells.map(({ label }) => label))];
   const days = daysAmong(labels);
+  // A query that counts gives no row for what it never finds, so there a missing value is 0.
+  const isCount = rows.every((row) => ys.every((place) => Number.isInteger(row[place])));
   const points = new Map(
-    (days ?? labels).map((label) => [label, series.map((): number | null => null)]),
+    (days ?? labels).map((label) => [label, series.map((): number | null => (isCount ? 0 : null))]),
   );
   for (const { label, name, value } of cells) {
     const values = points.get(label) ?? [];
