@@ -125,12 +125,9 @@ export function detectsImpasse(text: string): boolean | null {
 
 function impasseIn(text: string): Impasse | null {
   if (detectsImpasse(text) === false) return null;
-  const other = stated(text, "impasse|type", [...OTHER_IMPASSE_NAMES.keys()]);
-  return (
-    stated(text, "impasse|type", Impasse.options, true) ??
-    OTHER_IMPASSE_NAMES.get(other ?? "") ??
-    null
-  );
+  const names = [...Impasse.options, ...OTHER_IMPASSE_NAMES.keys()];
+  const name = stated(text, "impasse|type", names, true);
+  return OTHER_IMPASSE_NAMES.get(name ?? "") ?? Impasse.safeParse(name).data ?? null;
 }
 
 const LIST_ITEM = /^(?:[-*]|\d+\.)\s+(?:\[.\]\s+)?(.+)/;

@@ -80,6 +80,7 @@ test.each([
 test.each([
   ["**Impasse Detected:** Yes\n**Type:** no-change", "NO-CHANGE"],
   ["**Impasse Detected:** Yes\n**Type:** KNOWLEDGE_GAP", "MISSING-KNOWLEDGE"],
+  ["Impasse: TIE\nImpasse: KNOWLEDGE_GAP", "MISSING-KNOWLEDGE"],
   ["**Impasse Detected:** No\nRisk type: conflict", null],
 ])("a report that says %j has the impasse %s", (text, impasse) => {
   expect(readStep(text, "memory").impasse).toBe(impasse);
