@@ -45,7 +45,7 @@ export const Edge = z.object({
 });
 export type Edge = z.infer<typeof Edge>;
 
-/** A name after "Derives from" that could not be matched to exactly one other decision. */
+/** A name in `derives_from`, or after "Derives from", that could not be matched to exactly one other decision. */
 export const Unresolved = z.object({
   child: z.string(),
   childId: z.string(),

@@ -1,4 +1,4 @@
-import type { Decision } from "@/lib/model/kinds/decisions";
+import { type Decision, UNKNOWN_PARENT } from "@/lib/model/kinds/decisions";
 import { indexKeys } from "./key-index";
 import { bestMatches, type KeyMatch } from "./match";
 import type { Basis, Edge, Graph, SignedReview, Unresolved } from "./model";
@@ -49,14 +49,18 @@ export function recoverGraph(nodes: Decision[], reviews: SignedReview[] = []): G
       edge.words ??= words;
       return;
     }
+    leaveUnresolved(child, words, matches);
+  }
+
+  /** A single match here is the child itself. */
+  function leaveUnresolved(child: Decision, words: string, matches: KeyMatch[]): void {
+    const rivals = matches.length > 1 ? matches.slice(0, CANDIDATES_SHOWN) : [];
     unresolved.set(`${child.id} ${words}`, {
       child: child.key,
       childId: child.id,
       words,
-      why: only ? "itself" : matches.length > 1 ? "ambiguous" : "unknown",
-      candidates: only
-        ? []
-        : matches.slice(0, CANDIDATES_SHOWN).map(({ decision }) => decision.key),
+      why: rivals.length > 0 ? "ambiguous" : matches.length > 0 ? "itself" : "unknown",
+      candidates: rivals.map(({ decision }) => decision.key),
       sessions: [],
     });
   }
@@ -64,6 +68,8 @@ export function recoverGraph(nodes: Decision[], reviews: SignedReview[] = []): G
   for (const child of nodes) {
     const stated = heldAs(child, child.derivesFrom).flatMap((name) => byKey.get(name) ?? [])[0];
     if (stated) link(child, stated, "stated");
+    for (const caveat of child.caveats.filter((each) => each.startsWith(UNKNOWN_PARENT)))
+      leaveUnresolved(child, caveat.slice(UNKNOWN_PARENT.length), []);
     for (const text of [child.text, child.evidence]) {
       for (const reference of referencesIn(text ?? "")) follow(child, reference);
     }

@@ -95,7 +95,7 @@ export function asMarkdown(lineage: Lineage, origin: string): string {
       `## ${named(id)}`,
       `> ${escapeMarkdown(nodes.get(id)?.text ?? "No data: it was recorded without its text.")}`,
       ...(circular ? ["This decision is among its own ancestors: the reasoning is circular."] : []),
-      ...section("### Ancestors", orders(ancestors), "It names no other decision."),
+      ...section("### Ancestors", orders(ancestors), "No ancestor is on record."),
       ...section(
         "### Knock-on",
         [...orders(knockOn), ...(beyond > 0 ? [further] : [])],

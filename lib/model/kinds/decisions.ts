@@ -17,6 +17,9 @@ export const Decision = Base.extend({
 });
 export type Decision = z.infer<typeof Decision>;
 
+/** The start of the caveat that quotes a `derives_from` which matches no row of its table. */
+export const UNKNOWN_PARENT = "derives_from names no decision: ";
+
 export function holdersOf({ agent, alsoHeldBy = [] }: Decision): string[] {
   return agent === null ? alsoHeldBy : [agent, ...alsoHeldBy];
 }

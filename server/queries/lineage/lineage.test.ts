@@ -113,3 +113,12 @@ describe("the lineage of a mesh", () => {
     );
   });
 });
+
+test("a parent in derives_from that is no decision is an unresolved reference", async () => {
+  const agent = createAgent(scratchFolder(), "scout");
+  agent.insert("decision_chain", { decision_key: "cold-store", derives_from: 99 });
+  const { reader } = (await watching(agent.folder)).engine.views.full;
+  expect(
+    lineageOf(reader, [], new URLSearchParams("decision=cold-store")).unresolved,
+  ).toMatchObject([{ child: "cold-store", words: "99", why: "unknown" }]);
+});

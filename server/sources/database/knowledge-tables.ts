@@ -1,3 +1,4 @@
+import { UNKNOWN_PARENT } from "@/lib/model/kinds/decisions";
 import { common, keyOf, recordFact } from "@/server/sources/values/draft";
 import type { Mapping } from "./table";
 
@@ -14,8 +15,7 @@ const decisions: Mapping = {
   read(row) {
     const key = row.text("decision_key") ?? "";
     const [stated, derivesFrom] = [row.text("derives_from"), row.text("_parent")];
-    if (stated !== null && derivesFrom === null)
-      row.caveats.push(`derives_from names no decision: ${stated}`);
+    if (stated !== null && derivesFrom === null) row.caveats.push(UNKNOWN_PARENT + stated);
     return recordFact(key, {
       kind: "decisions",
       ...common(row, row.moment("decided_date")),
