@@ -306,6 +306,22 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
     await expect.poll(() => readdirSync(south.settings.runDir)).toEqual([]);
   });
 
+  test("that returns after it was retired obeys no pause that was lifted meanwhile", async () => {
+    const { bus, replica, collect } = await setUp();
+    const collector = await collect();
+    await expect.poll(() => statusOf(replica)).toBe("nominal");
+    await collector.stop();
+    const { breaker } = replica.commands;
+    await breaker.set("ana", BreakerBody.parse({ paused: true }));
+    await retireHost(bus, "north");
+    await expect.poll(() => breaker.state(null).hosts).toEqual([]);
+    await breaker.set("ana", BreakerBody.parse({ paused: false }));
+
+    await collecting(collector.settings);
+    await expect.poll(() => breaker.state(null)).toMatchObject({ writing: 0, failing: [] });
+    expect(readdirSync(collector.settings.runDir)).toEqual([]);
+  });
+
   test("puts an agent to sleep for a pause, and wakes it", async () => {
     const { bus, replica } = await setUp();
     const agent = standIn("agentd", scratchFolder(), "tern", scratchFolder());

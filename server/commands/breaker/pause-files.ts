@@ -34,13 +34,22 @@ export function pauseFileDeliveries(
 ): Delivery[] {
   const paused = content !== null;
   const filenames = agent === null ? [MESH_PAUSE] : pauseFilesOf(context, agent, paused);
-  return runDirsFor(context, agent, paused).map((runDir) => ({
+  const waiting = paused ? [] : runDirsAwaitingPause(context, agent);
+  return [...new Set([...runDirsFor(context, agent, paused), ...waiting])].map((runDir) => ({
     type: "pause",
     agent,
     runDir,
     filenames,
     content,
   }));
+}
+
+/** A resume must replace the pause that waits for a host, even if that host has been retired. */
+function runDirsAwaitingPause({ deliveryQueue }: CommandContext, agent: string | null): string[] {
+  return deliveryQueue.open().flatMap(({ delivery }) => {
+    const isPause = delivery.type === "pause" && delivery.content !== null;
+    return isPause && delivery.agent === agent && hostOf(delivery.runDir) ? delivery.runDir : [];
+  });
 }
 
 /**
