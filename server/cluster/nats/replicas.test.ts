@@ -228,6 +228,21 @@ describe.skipIf(!NATS_SERVER)("replicas", () => {
     );
   });
 
+  test("hold a pause while NATS is away, say why in a clause, and record it afterwards", async () => {
+    const { bus, servers } = await natsForTest();
+    const replica = await replicaOn(bus);
+    const { breaker } = replica.commands;
+    await servers[0].kill();
+    await expect.poll(() => replica.total("problems")).toBe(1);
+    await breaker.set("ana", { paused: true, agent: null, reason: null });
+    expect(breaker.state(null)).toMatchObject({
+      paused: false,
+      unrecorded: "NATS cannot be reached",
+    });
+    await servers[0].start();
+    await expect.poll(() => breaker.state(null)).toMatchObject({ paused: true, unrecorded: null });
+  });
+
   test("refuse commands while NATS is away, and fill streams that were lost from their mirrors", async () => {
     const { bus, servers } = await natsForTest();
     const replica = await replicaOn(bus);

@@ -14,18 +14,30 @@ import { isWrongLastSequence, JOURNAL, SUBJECTS } from "./streams";
 
 export type SharedEntries = Pick<Journal, "append" | "isOwn"> & { stop: () => void };
 
+/** The cause is kept apart, since the breaker quotes it in a sentence of its own. */
+function refusal(status: number, cause: string, words: string): Refusal {
+  return Object.assign(new Refusal(status, words), { cause });
+}
+
+function notSent(status: number, cause: string): Refusal {
+  return refusal(status, cause, `Nothing was recorded or sent, since ${cause}.`);
+}
+
 /** Refuses at once if NATS is unreachable, or if the text is over the server's size limit. */
 export function assertSendable(bus: NatsClients, text: string): void {
-  if (!bus.isUp())
-    throw new Refusal(503, "Nothing was recorded or sent, since NATS cannot be reached.");
+  if (!bus.isUp()) throw notSent(503, "NATS cannot be reached");
   if (Buffer.byteLength(text) > bus.mostBytes())
-    throw new Refusal(413, "Nothing was recorded or sent: it is over the max_payload of NATS.");
+    throw notSent(413, "it is over the max_payload of NATS");
 }
 
 /** Refuses a command whose message may or may not have reached the stream. */
 export function unconfirmed(error: unknown): never {
-  const detail = `NATS has not confirmed it (${publishFailureOf(error)}), so it may or may not be recorded.`;
-  throw new Refusal(503, `${detail} Check before you try again.`);
+  const cause = `NATS has not confirmed it (${publishFailureOf(error)})`;
+  throw refusal(
+    503,
+    cause,
+    `${cause}, so it may or may not be recorded. Check before you try again.`,
+  );
 }
 
 /**
@@ -139,8 +151,7 @@ export async function shareEntries(
       return oneAtATime(async () => {
         for (;;) {
           // Without this limit, a command given during an outage could take effect much later.
-          if (performance.now() > end)
-            throw new Refusal(503, "Nothing was recorded or sent, since NATS is not keeping up.");
+          if (performance.now() > end) throw notSent(503, "NATS is not keeping up");
           await publishLocalEntries();
           mirror.sync();
           const event = typeof given === "function" ? given() : given;

@@ -20,7 +20,7 @@ export interface UnrecordedPauses {
    * Retries the waiting pauses' failed deliveries. The delivery queue retries only recorded ones.
    */
   retry: () => Promise<unknown>;
-  /** Why a pause is in effect but not in the journal. Null if none is. */
+  /** Why a pause that was given is not in the journal yet. Null if all are. */
   problem: () => string | null;
   /** Whether a pause is in the journal, or is waiting here to be. */
   isKnown: (commandId: string) => boolean;
@@ -59,7 +59,7 @@ export function unrecordedPauses(journal: Journal, send: Deliver): UnrecordedPau
       problem = null;
     } catch (error) {
       const cause = innerCauseOf(error);
-      if (problem === null) console.error(`A pause is in effect, but not yet recorded: ${cause}.`);
+      if (problem === null) console.error(`A pause is not yet recorded: ${cause}.`);
       problem = cause;
       throw error;
     }

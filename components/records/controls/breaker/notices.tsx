@@ -38,7 +38,7 @@ export function ChangedElsewhere({ isPaused }: { isPaused: boolean }): ReactNode
 
 /** Notices about what a pause or a resume has not managed to write yet. */
 export function BreakerProblems({ state }: { state: BreakerState }): ReactNode {
-  const { writing, failing, unrecorded } = state;
+  const { paused, hosts, writing, failing, unrecorded } = state;
   return (
     <>
       {writing + failing.length > 0 ? (
@@ -55,9 +55,17 @@ export function BreakerProblems({ state }: { state: BreakerState }): ReactNode {
         </Notice>
       ) : null}
       {unrecorded ? (
-        <Notice title="Paused, but not yet recorded" tone="warn">
+        <Notice
+          title={
+            paused ? "Paused, but not yet recorded" : "A pause is neither confirmed nor recorded"
+          }
+          tone="warn"
+        >
           The journal cannot take it, since {unrecorded}. It is recorded as soon as that is
           possible, and nothing can be resumed before then.
+          {hosts.length > 0
+            ? " Until then only this replica knows of it, so do not stop this replica."
+            : null}
         </Notice>
       ) : null}
     </>
