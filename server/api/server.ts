@@ -4,7 +4,7 @@ import { Refusal } from "@/lib/errors/refusal";
 import { codeOf } from "@/server/platform/errors";
 import { SIGN_IN } from "./auth/authenticator";
 import { addressOf, identifyCaller, countWrongKey, headersOf } from "./http/caller";
-import { assertOwnSite, isLoopback } from "./http/guard";
+import { assertOwnSite, hostNameOf, isLoopback } from "./http/guard";
 import { trackStreams } from "./http/open-streams";
 import { problemOf } from "./http/problem";
 import { setSafetyHeaders } from "./http/safety-headers";
@@ -33,7 +33,7 @@ const MCP_PATH = "/mcp";
 /** Guards every request, answers the API itself, and hands the pages to Next. */
 export function createHttpServer(services: Services, address: ListenAddress, pages: Pages): Server {
   const { engine, authenticator, limits } = services;
-  const names = [address.host, ...address.allowedHosts].map((name) => name.toLowerCase());
+  const names = [address.host, ...address.allowedHosts].map(hostNameOf);
   const { oidc } = authenticator.policy;
   const openStream = trackStreams(services);
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { assertOwnSite } from "./guard";
+import { assertOwnSite, hostNameOf } from "./guard";
 
 const check =
   (headers, onLoopback = true) =>
@@ -34,4 +34,13 @@ test.each([
 test("answers to any of the machine's addresses when it listens beyond loopback", () => {
   expect(check({ host: "192.0.2.7:3000" }, false)).not.toThrow();
   expect(check({ host: "rebound.example" }, false)).toThrow("--allow-host");
+});
+
+test.each([
+  ["Mesh.Example", "mesh.example"],
+  ["mesh.example:8443", "mesh.example:8443"],
+  ["https://mesh.example/", "mesh.example"],
+  ["é.example", "xn--9ca.example"],
+])("answers to a name that was given as %s", (given, host) => {
+  expect(() => assertOwnSite({ host }, [hostNameOf(given)], true)).not.toThrow();
 });

@@ -11,6 +11,11 @@ function urlOf(address: string): URL | null {
   return URL.canParse(address) ? new URL(address) : null;
 }
 
+/** A host's name as browsers send it. It may have been given with a scheme or a port. */
+export function hostNameOf(given: string): string {
+  return urlOf(given.includes("://") ? given : `http://${given}`)?.hostname ?? given;
+}
+
 /**
  * Keeps other sites from reading or acting through the operator's browser. A site can point a
  * name of its own at this machine, so Host must be an address, localhost, or a name that was given.
