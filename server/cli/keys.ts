@@ -83,7 +83,9 @@ export function signInCommand(): Command {
     .addOption(dataDirOption())
     .action((name: string, options: SignInOptions, command: Command) =>
       withKeyring(options, async (keyring) => {
+        const isNew = !keyring.list().some((key) => key.name === name);
         const token = await keyring.issueLink(terminalUser(), name);
+        if (isNew) console.error(`No key was named "${name}", so that is now a new operator.`);
         console.log(signInLink(originOf(options, command), token));
       }),
     );

@@ -51,3 +51,13 @@ test("verify points to the signed part of a request's state, and does not vouch 
     { logged: expect.stringMatching(/^Unsigned/), exitCode: 1 },
   ]);
 });
+
+test("sign-in says when a name is new, since its link is then an operator's", async () => {
+  const dataDir = scratchFolder();
+  const run = (...args) => runCommandLine(...args, "--data-dir", dataDir);
+  await run("keys", "add", "vi", "--role", "viewer");
+  expect(await run("sign-in", "vi")).toMatchObject({ warned: "" });
+  expect(await run("sign-in", "Vi")).toMatchObject({
+    warned: 'No key was named "Vi", so that is now a new operator.',
+  });
+});
