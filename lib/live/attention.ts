@@ -205,8 +205,8 @@ function aboutUnread({ first, count }: { first: FollowUp; count: number }): Atte
     ...pointingAt(first),
     id: `followups/${agent}/unread`,
     severity: "warning",
-    title: `${counted(count, "message")} from an operator ${count === 1 ? "sits" : "sit"} unread with ${agent}`,
-    detail: `The agent is stale. The oldest: ${first.subject}`,
+    title: `${agent} is not known to have read ${counted(count, "message")} from an operator`,
+    detail: `The agent is stale. The oldest has the status "${first.status}": ${first.subject}`,
   };
 }
 

@@ -128,7 +128,7 @@ test("what is overdue, or unread with a stale agent, needs attention until it is
   for (const request of mesh.all("approvals")) await approveRequest(commands, "ana", request);
   await expect
     .poll(attention)
-    .toMatchObject([{ title: "2 messages from an operator sit unread with heron" }]);
+    .toMatchObject([{ title: "heron is not known to have read 2 messages from an operator" }]);
   heron.exec("UPDATE transport_messages SET processed = 1, processed_at = datetime('now')");
   await expect.poll(attention).toEqual([]);
 
