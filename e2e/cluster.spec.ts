@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "@playwright/test";
@@ -62,6 +62,8 @@ test("a request from behind a collector is approved on one replica, and its outc
   await visit(other, `${second.url}/agents/tern`);
   await expect(other.getByText("Unreachable: its host south").first()).toBeVisible();
   await other.goto(`${second.url}/operations?breaker=mesh`);
+  await other.getByRole("dialog").getByText("1 hour").click();
+  await other.getByLabel("Why, if you like").fill("A drill");
   await button(other, "Pause the mesh").click();
   await expect(other.getByRole("dialog")).toContainText("1 of 2 hosts confirmed the pause");
 
@@ -71,6 +73,17 @@ test("a request from behind a collector is approved on one replica, and its outc
   await south.start();
   await expect(panel(page, "Hosts")).toContainText("2 of 2 hosts confirmed the pause");
   for (const { runDir } of [north, south]) expect(readdirSync(runDir)).toContain("mesh-pause");
+
+  // Pausing a host that lacks the file keeps the pause's end and its reason.
+  const pauseOnSouth = () => JSON.parse(readFileSync(join(south.runDir, "mesh-pause"), "utf8"));
+  const { until } = pauseOnSouth();
+  rmSync(join(south.runDir, "mesh-pause"));
+  await page.goto(`${first.url}/operations?breaker=mesh`);
+  await button(page, "Pause the rest too").click();
+  await expect.poll(() => readdirSync(south.runDir)).toContain("mesh-pause");
+  const kept = pauseOnSouth();
+  expect(kept.reason).toBe("A drill");
+  expect(Date.parse(kept.until) - Date.parse(until)).toBeLessThan(5000);
 });
 
 test("no record and no verdict is lost or doubled as servers, collectors and replicas are killed under load", async ({

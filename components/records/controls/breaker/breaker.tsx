@@ -10,9 +10,10 @@ import { TextArea } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { Pill } from "@/components/ui/pill";
 import { Sheet } from "@/components/ui/sheet";
-import type { BreakerState } from "@/lib/api/commands";
+import type { BreakerBody, BreakerState } from "@/lib/api/commands";
 import { unstoppedAmong } from "@/lib/live/attention";
 import { covers, type Pause } from "@/lib/model/kinds/pauses";
+import { MINUTE } from "@/lib/time/moment";
 import { HostList } from "./hosts";
 import { BreakerProblems, ChangedElsewhere, LeftAsleep, PauseNotice, Unstopped } from "./notices";
 import { closeBreaker, useBreakerCommand } from "./use-breaker-command";
@@ -38,6 +39,12 @@ export function BreakerControl(): ReactNode {
 
 function isSamePause(a: Pause, b: Pause): boolean {
   return a.agent === b.agent && a.by === b.by && a.reason === b.reason && a.until === b.until;
+}
+
+/** The terms that repeat a pause, so that it keeps its end and its reason. */
+function termsOf({ until, reason }: Pause): Partial<BreakerBody> {
+  const left = until === null ? null : Math.max(Date.parse(until) - Date.now(), 1000);
+  return { reason, leaseMinutes: left && left / MINUTE };
 }
 
 /** Chooses between the whole mesh and each agent that can be paused or is paused. */
@@ -132,7 +139,11 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
         />
         {agent === null && hosts.length > 0 ? <HostList hosts={hosts} pausing={isPaused} /> : null}
         {isPartlyPaused && !command.whyNotAllowed ? (
-          <Pill tone="warn" className="self-start" onClick={() => void setPaused(true)}>
+          <Pill
+            tone="warn"
+            className="self-start"
+            onClick={() => void setPaused(true, termsOf(currentPause))}
+          >
             Pause the rest too
           </Pill>
         ) : null}

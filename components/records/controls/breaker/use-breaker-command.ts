@@ -35,7 +35,8 @@ interface BreakerCommand {
   hasSent: boolean;
   /** The form's pause was lifted or replaced before it had taken full effect. */
   isPauseUndone: boolean;
-  setPaused: (paused: boolean) => Promise<void>;
+  /** `terms` are sent in place of those in the form. */
+  setPaused: (paused: boolean, terms?: Partial<BreakerBody>) => Promise<void>;
 }
 
 /** Takes the breaker out of the history, since Back would reopen a pause's form as a resume's. */
@@ -69,11 +70,11 @@ export function useBreakerCommand({
     if (isFinished) closeBreaker();
   }, [isFinished]);
 
-  async function setPaused(paused: boolean): Promise<void> {
+  async function setPaused(paused: boolean, terms?: Partial<BreakerBody>): Promise<void> {
     const body = bodyOf(paused);
     setAwaited(null);
     setEdited(false);
-    const sent = await command.send("POST breaker", { body });
+    const sent = await command.send("POST breaker", { body: { ...body, ...terms } });
     if (!sent) return;
     setSentCount(sentCount + 1);
     if (sent.answer.failure || sent.answer.unrecorded) setAwaited(body);
