@@ -33,8 +33,11 @@ function parseHours(text: string): number {
   throw new InvalidArgumentError(`Use at most ${LONGEST_SESSION_HOURS}, which is 30 days.`);
 }
 
+/** A comma ends a pair only after a role or before another pair, since a group's name can hold one. */
+const BETWEEN_PAIRS = /(?<==\s*(?:viewer|researcher|operator)\s*),|,(?=\s*group:|[^,=]*@)/i;
+
 function collectRoles(text: string, earlier: RoleMapping = {}): RoleMapping {
-  const pairs = collect(text).map((pair): [string, Role] => {
+  const pairs = collect(text, [], BETWEEN_PAIRS).map((pair): [string, Role] => {
     const [, who = "", name] = /^(.*?)\s*=\s*(\w+)$/.exec(pair) ?? [];
     const role = PersonsRole.safeParse(name?.toLowerCase()).data;
     if (role && (who.startsWith(GROUP_PREFIX) || who.includes("@"))) return [who, role];

@@ -84,8 +84,8 @@ export function parseAmount(text: string): number {
 }
 
 /** For an option that may be repeated, or given once with commas. */
-export function collect(text: string, earlier: string[] = []): string[] {
-  const items = text.split(",").map((item) => item.trim());
+export function collect(text: string, earlier: string[] = [], between = /,/): string[] {
+  const items = text.split(between).map((item) => item.trim());
   return [...earlier, ...items.filter(Boolean)];
 }
 

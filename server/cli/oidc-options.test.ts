@@ -1,0 +1,23 @@
+import { Command } from "commander";
+import { expect, test } from "vitest";
+import { withOidcOptions } from "./oidc-options";
+
+const rolesIn = (text) =>
+  withOidcOptions(new Command().exitOverride().configureOutput({ writeErr: () => undefined }))
+    .parse(["--oidc-role", text], { from: "user" })
+    .opts().oidcRole;
+
+test("a group's name may hold commas, as one from a directory does", () => {
+  expect(rolesIn("group:cn=ops,dc=reef=operator, *@reef.example=viewer,")).toEqual({
+    "group:cn=ops,dc=reef": "operator",
+    "*@reef.example": "viewer",
+  });
+});
+
+test.each([
+  "group:ops=operater,group:lab=viewer",
+  "group:ops,ana@reef.example=viewer",
+  "group:ops=operator,lab=viewer",
+])("the mistake in %s is not taken for a group's name", (text) => {
+  expect(() => rolesIn(text)).toThrow("Write it as group:NAME=ROLE");
+});
