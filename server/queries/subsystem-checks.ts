@@ -58,8 +58,8 @@ const PROBES: Record<Subsystem, Probe[]> = {
       given: "sources",
       where: "scope = 'source'",
       severity: "fail",
-      found: "unreadable databases or folders",
-      remedy: "Restore it from a backup, or mend its permissions.",
+      found: "sources that cannot be read or reached",
+      remedy: "Mend the cause that Settings › Sources gives.",
     },
     {
       check: "Readable files",

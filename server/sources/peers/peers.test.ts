@@ -10,6 +10,7 @@ import { giveVerdict } from "@/server/commands/verdict";
 import { discardIndex, indexFileIn } from "@/server/index/file";
 import { checkSignature } from "@/server/journal/signature";
 import { parseJson } from "@/server/platform/json-file";
+import { subsystemChecks } from "@/server/queries/subsystem-checks";
 import { servicesOn } from "@/testing/serving";
 import { watching } from "@/testing/watching";
 import { approveRequest } from "@/testing/approve";
@@ -309,6 +310,10 @@ test("a peer that was never up is a problem, and one that is no longer given is 
   expect(first.all("problems")).toMatchObject([
     { message: "This peer is unreachable: it answered 500.", lastGoodAt: null },
   ]);
+  expect(subsystemChecks(first.engine.views.full.reader, "sources", Date.now())[0]).toMatchObject({
+    detail: "Sources that cannot be read or reached: 1.",
+    remedy: expect.not.stringContaining("backup"),
+  });
   first.stop();
   expect((await watching([], { dataDir: first.settings.dataDir })).total("records")).toBe(0);
 });
