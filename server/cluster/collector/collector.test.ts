@@ -533,6 +533,16 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
     ]);
   });
 
+  test("can be retired after NATS has lost all that it sent", async () => {
+    const { bus, replica, client, collect } = await setUp();
+    const collector = await collect();
+    await expect.poll(() => statusOf(replica)).toBe("nominal");
+    await collector.stop();
+    await client.manager.streams.purge(FACTS.name);
+    await expect(retireHost(bus, "north")).rejects.toThrow("no host");
+    await expect.poll(() => replica.total("sources")).toBe(0);
+  });
+
   test("takes no name that is in use, and once retired leaves nothing behind", async () => {
     const { bus, replica, collect } = await setUp();
     const collector = await collect();

@@ -15,8 +15,7 @@ export async function retireHost(settings: NatsSettings, host: string): Promise<
   const bus = await connectNats(settings, { name: "replica", patienceMs: 0 });
   try {
     const subject = SUBJECTS.facts(host);
-    if (!(await bus.manager.streams.getMessage(FACTS.name, { last_by_subj: subject })))
-      throw new Error(`There is no host named "${host}".`);
+    const last = await bus.manager.streams.getMessage(FACTS.name, { last_by_subj: subject });
     if (await isCollecting(bus, host)) throw new Error(`Stop the collector of "${host}" first.`);
     const lastBatch: FactBatch = {
       ledger: "",
@@ -30,6 +29,11 @@ export async function retireHost(settings: NatsSettings, host: string): Promise<
     };
     const { seq } = await bus.js.publish(subject, JSON.stringify(lastBatch));
     await bus.manager.streams.purge(FACTS.name, { filter: subject, seq });
+    // This is said last, since a replica still lists a host whose messages NATS has lost.
+    if (!last)
+      throw new Error(
+        `NATS has no host named "${host}". A replica that still lists it will drop it.`,
+      );
   } finally {
     await bus.nats.close();
   }
