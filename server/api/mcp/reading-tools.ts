@@ -130,7 +130,8 @@ export function addReadingTools(
 
   add(
     "list_directives",
-    "What operators have told agents to do, the latest first, and how far each got.",
+    "What operators have told agents to do, the latest first, and how far each got. It is empty " +
+      "for a viewer's or a reporter's key. For the directives to you, call read_directives.",
     Latest.extend({ waiting: z.boolean().optional() }),
     (filters) => list("directives", filters),
   );
