@@ -322,21 +322,28 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
     expect(readdirSync(collector.settings.runDir)).toEqual([]);
   });
 
-  test("puts an agent to sleep for a pause, and wakes it", async () => {
-    const { bus, replica } = await setUp();
-    const agent = standIn("agentd", scratchFolder(), "tern", scratchFolder());
-    await collecting({ bus, paths: [agent.folder] });
-    await expect
-      .poll(() => [statusOf(replica, "tern"), replica.total("budgets")])
-      .toEqual(["nominal", 1]);
-    for (const paused of [true, false]) {
-      await replica.commands.breaker.set("ana", BreakerBody.parse({ paused, agent: "tern" }));
-      await expect.poll(() => statusOf(replica, "tern")).toBe(paused ? "paused" : "nominal");
+  test.for(["private", "public"])(
+    "that shares the %s tier puts an agent to sleep for a pause, and wakes it",
+    async (shares) => {
+      const { bus, replica } = await setUp();
+      const agent = standIn("agentd", scratchFolder(), "tern", scratchFolder());
+      await collecting({ bus, paths: [agent.folder], shares });
       await expect
-        .poll(() => agent.query("SELECT sleep_mode FROM autonomy_budget"))
-        .toEqual([{ sleep_mode: Number(paused) }]);
-    }
-  });
+        .poll(() => [
+          statusOf(replica, "tern"),
+          replica.total("budgets"),
+          replica.total("sources", "state=current"),
+        ])
+        .toEqual(["nominal", Number(shares === "private"), 3]);
+      for (const paused of [true, false]) {
+        await replica.commands.breaker.set("ana", BreakerBody.parse({ paused, agent: "tern" }));
+        await expect.poll(() => statusOf(replica, "tern")).toBe(paused ? "paused" : "nominal");
+        await expect
+          .poll(() => agent.query("SELECT sleep_mode FROM autonomy_budget"))
+          .toEqual([{ sleep_mode: Number(paused) }]);
+      }
+    },
+  );
 
   test("changes a budget and resolves a flag in the agent's own database", async () => {
     const { replica, agent, collect } = await setUp();

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { isPeer } from "@/lib/agents/place";
+import { hostOf, isPeer } from "@/lib/agents/place";
 import type { Budget } from "@/lib/model/kinds/budgets";
-import { type Addressee, foldersOf, namesOf } from "@/server/commands/addressees";
+import { type Addressee, allAddressees, foldersOf, namesOf } from "@/server/commands/addressees";
 import type { CommandContext } from "@/server/commands/context";
 import { PUT_TO_SLEEP } from "@/server/commands/delivery/write-statements";
-import { select } from "@/server/index/select";
+import { count, select } from "@/server/index/select";
 import type { DatabaseWrite, Delivery } from "@/server/journal/delivery";
 import type { Journal } from "@/server/journal/journal";
 import type { Outbox } from "@/server/journal/outbox";
@@ -44,9 +44,25 @@ export function sleepDeliveries(context: CommandContext, agent: string | null): 
       .filter(({ database }) => !withoutSleep.has(database))
       .flatMap(sleepInFolder);
   }
-  return select(reader, "budgets", "WHERE ? IS NULL OR agent = ?", agent, agent).flatMap((budget) =>
-    sleepDeliveriesOf(context, budget),
+  const budgets = select(reader, "budgets", "WHERE ? IS NULL OR agent = ?", agent, agent);
+  const known = budgets.flatMap((budget) => sleepDeliveriesOf(context, budget));
+  const unknown = onWithholdingHosts(context, agent).filter(
+    ({ database }) => !known.some((write) => write.database === database),
   );
+  return [...known, ...unknown.flatMap(sleepInFolder)];
+}
+
+/**
+ * The agents whose collector has a profile, and so may keep their budgets on its host. Such a host
+ * has a `skipped` record of its own name.
+ */
+function onWithholdingHosts({ reader }: CommandContext, agent: string | null): Addressee[] {
+  const hosts = select(reader, "sources", "WHERE type = 'collector'")
+    .map(({ path }) => path)
+    .filter((host) => count(reader, "skipped", "WHERE path = ?", host) > 0);
+  if (hosts.length === 0) return [];
+  const addressees = agent === null ? allAddressees(reader) : foldersOf(reader, agent);
+  return addressees.filter(({ folder }) => hosts.includes(hostOf(folder) ?? ""));
 }
 
 /**
