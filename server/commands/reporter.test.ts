@@ -78,6 +78,12 @@ test("an agent reads paused only once it has been told", async () => {
   await expect.poll(() => mesh.all("agents")).toMatchObject([{ pauseEffect: "unconfirmed" }]);
   expect(await reporter.heartbeat({})).toEqual({ paused: true });
   await expect.poll(() => mesh.all("agents")).toMatchObject([{ status: "paused" }]);
+
+  // A further pause does not undo what it has been told.
+  await services.commands.breaker.set("ana", BreakerBody.parse({ paused: true, agent: "wren" }));
+  await mesh.engine.catchUp();
+  expect(mesh.total("pauses")).toBe(2);
+  expect(mesh.all("agents")).toMatchObject([{ status: "paused" }]);
 });
 
 test.for([

@@ -64,8 +64,8 @@ function pauseOf(sql: Sql, agent: SelfReport, folders: string[], now: number): P
     origins.some(({ folder }) => own.map(hostOf).includes(hostOf(folder))),
   );
   const pauses = onItsHost.length > 0 ? onItsHost : applicable;
-  const last = pauses.at(-1);
-  if (!last) return null;
+  const [first, last] = [pauses[0], pauses.at(-1)];
+  if (!first || !last) return null;
 
   const { at } = last;
   const before = isoTime(now + CLOCK_SLACK_MS);
@@ -75,7 +75,7 @@ function pauseOf(sql: Sql, agent: SelfReport, folders: string[], now: number): P
     lastAct: at === null ? null : lastActivityBetween(sql, agent.id, at, before),
     ...(onItsHost.length > 0
       ? reachOnMachine(agent, last)
-      : { outOfReach: whyNoFileReaches(agent, last, folders), assumption: null }),
+      : { outOfReach: whyNoFileReaches(agent, first, folders), assumption: null }),
   };
 }
 
