@@ -69,7 +69,7 @@ interface SignInOptions extends Options {
 /** Without `--url`, a link leads where a server with the same settings is reached. */
 function originOf({ url, port, publicUrl }: SignInOptions, command: Command): string {
   if (command.getOptionValueSource("url") === "cli") return url;
-  if (publicUrl) return new URL(publicUrl).origin;
+  if (publicUrl) return publicUrl;
   return port === 0 ? url : `http://127.0.0.1:${port}`;
 }
 

@@ -65,7 +65,13 @@ export function portOption(): Option {
 
 export function publicUrlOption(): Option {
   const about = "the address that people open, for links";
-  return setting("--public-url <url>", about).argParser(parseUrl);
+  return setting("--public-url <url>", about).argParser(parseOrigin);
+}
+
+function parseOrigin(text: string): string {
+  const { origin, pathname } = new URL(parseUrl(text));
+  if (pathname === "/") return origin;
+  throw new InvalidArgumentError("Compositor cannot be served under a path. Give only its host.");
 }
 
 export function parseDays(text: string): number {

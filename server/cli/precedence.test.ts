@@ -89,6 +89,7 @@ test.each([
   ['{"port": [80, 81]}', /Give one value/],
   ['{"dataDir": "a", "data-dir": "b"}', /gives dataDir twice/],
   ['{"logFormat": "xml"}', /Use one of: text, json/],
+  ['{"publicUrl": "https://lab.example/mesh"}', /cannot be served under a path/],
   ['{"heartbeat": 0}', /^heartbeat in .* is invalid/],
   ['{"trace": [["a"]]}', /trace holds a list/],
   ['{\n"port": 80,\n}', /trailing comma, at line 3/],

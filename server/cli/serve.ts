@@ -109,7 +109,7 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
     );
   }
   const prices = options.prices === undefined ? {} : readPrices(options.prices);
-  let origin = options.publicUrl ? new URL(options.publicUrl).origin : null;
+  let origin = options.publicUrl ?? null;
   const oidc = oidcSettingsOf(options, () => origin ?? "");
   const release = claimDataDir(dataDir);
   const demoProcess = demo ? await startDemo(bundled("demo.js"), dataDir) : null;
