@@ -148,6 +148,9 @@ test("a rule on a path holds after a cd, and for a relative path or a folder", (
 test.each([
   ["src/**/*.ts", "/agents/heron/src/a.ts", "/agents/heron/site/a.ts"],
   ["//etc/**", "/etc/ssh/config", "/agents/heron/etc/config"],
+  ["//home/**/.env", "/home/ana/site/.env", "/home/ana/site.env"],
+  ["**/keys/**/id.pem", "/agents/heron/site/keys/id.pem", "/agents/heron/monkeys/id.pem"],
+  ["domain:Buoy.example", "https://buoy.example./a", "https://buoy.example.test/a"],
   ["domain:buoy.example", "https://Buoy.example:8443/a", "https://tide.example/buoy.example"],
   ["*.buoy.example", "https://north.buoy.example/a", "https://north.buoy.example.test/a"],
 ])("a rule on %j denies %j and not %j, and allows neither", (pattern, caught, other) => {

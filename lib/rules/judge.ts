@@ -56,7 +56,7 @@ const HOME = /^\/(root|(home|Users)\/[^/]+)(?=\/|$)/;
 /** A pattern may name a path whole, from the working folder or by its name, and a URL by its host. */
 function subjectOfPath({ target, cwd }: ToolCall): Subject {
   if (/^https?:/i.test(target) && URL.canParse(target)) {
-    const { hostname } = new URL(target);
+    const hostname = new URL(target).hostname.replace(/\.$/, "");
     return { text: target, names: [target], looseNames: [hostname, `domain:${hostname}`] };
   }
   const isWhole = target.startsWith("/");
@@ -90,10 +90,19 @@ function subjectOfPath({ target, cwd }: ToolCall): Subject {
     : { text: target, names: [target], looseNames };
 }
 
+/** Spells a pattern with folders and without, for each of its first `most` double stars. */
+function withAnyFolders(pattern: string, most = 4): string[] {
+  if (most === 0 || !pattern.includes("**/")) return [pattern];
+  return ["", "*/"].flatMap((each) => withAnyFolders(pattern.replace("**/", each), most - 1));
+}
+
 /** A pattern, and what it means in Claude Code's own settings, from which people copy their rules. */
 function readingsOf(pattern: string): string[] {
-  const meant = pattern.replace(/:\*$/, " *").replace(/^\/\//, "/").replaceAll("**/", "");
-  return [...new Set([pattern, meant])];
+  const meant = pattern
+    .replace(/:\*$/, " *")
+    .replace(/^\/\//, "/")
+    .replace(/^domain:.*/, (domain) => domain.toLowerCase());
+  return [...new Set([pattern, ...withAnyFolders(meant)])];
 }
 
 /** Whether a command that is known only up to a point could turn out to fit a rule. */
