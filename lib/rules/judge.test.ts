@@ -29,6 +29,7 @@ test.each([
   "if true; then\n git push\nfi",
   "f() { git push; }",
   '"$BIN/git" push',
+  'timeout 5 "$BIN/git" push',
   "sudo -u me env A=1 timeout 5 git push",
   "bash -lc 'cd x; git push'",
   'eval "git push"',
@@ -121,6 +122,9 @@ test("a variable after a pattern's first star holds the call, unless the pattern
 
 test("a program whose folder is a variable is held by a rule on a folder, and is never allowed", () => {
   expect(judged([rule("deny", "/opt/tools/*")], '"$TOOLS/deploy"')).toBe("ask");
+  expect(judged([rule("deny", "*/tools/deploy *")], '"$TOOLS/deploy"')).toBe("ask");
+  expect(judged([rule("deny", "*/.env*")], '"$TOOLS/deploy"')).toBeNull();
+  expect(judged([rule("deny", "/opt/tools/*")], 'timeout 5 cat "$HOME/notes"')).toBeNull();
   expect(judged([rule("allow", "ls*")], '"$TOOLS/ls"')).toBeNull();
 });
 

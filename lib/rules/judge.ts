@@ -106,9 +106,19 @@ function readingsOf(pattern: string): string[] {
 }
 
 /** Whether a command that is known only up to a point could turn out to fit a rule. */
-function mayFit({ pattern }: ToolRule, { knownStart, hasUnknownFolder }: SimpleCommand): boolean {
+function mayFit(
+  { pattern }: ToolRule,
+  { text, knownStart, hasUnknownFolder }: SimpleCommand,
+): boolean {
   const [start = "", ...rest] = (pattern ?? "").split(/[*?]/);
-  if (hasUnknownFolder && /^\S*\//.test(start)) return true;
+  if (hasUnknownFolder) {
+    // A folder after a star, as in `*/.env*`, counts only if the rest fits the command.
+    const afterFolder = /^\S*\/(.*)/.exec(pattern ?? "")?.[1];
+    const fitsRest = (reading: string): boolean =>
+      [text, `${text} `].some((each) => fitsGlob(each, reading));
+    if (/^\S*\//.test(start) || (afterFolder && readingsOf(afterFolder).some(fitsRest)))
+      return true;
+  }
   if (knownStart === null) return false;
   // A pattern that starts with `*` could fit any command with a variable, and would hold them all.
   return (

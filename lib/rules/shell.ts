@@ -58,6 +58,10 @@ function isDynamic({ parts = [] }: Argument): boolean {
   );
 }
 
+function isInUnknownFolder(word: Argument): boolean {
+  return isDynamic(word) && /\/[\w.+-]+$/.test(word.value);
+}
+
 function withoutGitOptions(args: Argument[]): Argument[] {
   const option = GIT_OPTION.exec(args[0]?.value ?? "");
   return option ? withoutGitOptions(args.slice(option[1] ? 2 : 1)) : args;
@@ -145,7 +149,7 @@ function commandsOfWords(
 ): SimpleCommand[] {
   if (!name) return writesFile ? [{ ...NOTHING, writesFile }] : [];
   const program = nameOf(name.value);
-  const hasUnknownFolder = isDynamic(name) && /\/[\w.+-]+$/.test(name.value);
+  const hasUnknownFolder = isInUnknownFolder(name);
   const words = [
     { parts: hasUnknownFolder ? [] : name.parts, value: program },
     ...(program === "git" ? withoutGitOptions(args) : args),
@@ -176,10 +180,11 @@ function commandsOfWords(
   if (!WRAPPERS.test(program) || /^command -[vV] /.test(text) || !isShallow) return [own];
   // A wrapper's options differ from one to the next, so the command may start at any later word.
   const wrapped = args.slice(0, MOST_WRAPPED).flatMap((word, place) => {
-    if (/^-|=/.test(word.value) || isDynamic(word)) return [];
+    if (/^-|=/.test(word.value) || (isDynamic(word) && !isInUnknownFolder(word))) return [];
     // The words after a second wrapper are already among those that are tried here.
     const next = WRAPPERS.test(nameOf(word.value)) ? DEEPEST : depth + 1;
-    return commandsOfWords(args.slice(place), false, next);
+    // The word may be a mere argument, so a variable in it is no reason to hold the call.
+    return commandsOfWords([{ value: word.value }, ...args.slice(place + 1)], false, next);
   });
   const runsVariable =
     args.some((word) => isDynamic(word) && !word.value.includes("=")) &&
