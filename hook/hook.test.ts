@@ -175,6 +175,19 @@ test("an approval does not let a call run that a rule denies", async () => {
   ]);
 });
 
+test("rules judge a held call as it is, and not with its secrets masked", async () => {
+  const { use, rule, decide, call, all } = await hooked();
+  await rule({ pattern: "*secret*", action: "deny" });
+  await rule({ pattern: "*://ana:slack-*", action: "ask", twoOperators: true });
+  const held = use("git push https://ana:slack-water-9@git.example");
+  expect(await decide({ verdict: "approve" })).toBe(200);
+  const [{ id, cid, status }] = all("approvals");
+  expect(status).toBe("pending");
+  const { key } = (await call("POST keys", { name: "bo", role: "operator" })).json;
+  await call(`POST approvals/${id}/decision`, { cid, verdict: "approve" }, key);
+  expect(await held).toEqual({ permissionDecision: "allow" });
+});
+
 test("a secret in the first of two approvals is masked for those who cannot give the second", async () => {
   const { use, rule, decide, call, all } = await hooked();
   await rule({ action: "ask", twoOperators: true });

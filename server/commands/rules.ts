@@ -51,7 +51,9 @@ export function followRules(journal: Journal, reader: Reader): Rules {
     inForceFor,
     matching(request) {
       const own = inForceFor(request.agent ?? "");
-      const body = own.length > 0 ? requestBodyOf(reader, request) : null;
+      // The hook judged the call with its secrets, so a mask must not change which rules match it.
+      const body =
+        own.length > 0 ? requestBodyOf(reader, request, { reveal: request.toolCall }) : null;
       const held = request.toolCall ? HeldCall.safeParse(body).data : undefined;
       const call = held && { ...held, target: callTargetOf(held.input) };
       return own.filter(({ tool, request: match, ...rule }) => {

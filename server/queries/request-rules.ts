@@ -12,10 +12,14 @@ import { wholeRecord } from "./record-text";
 
 const MOST = { examined: 1000, listed: 20 };
 
-/** The body of a request's message, with nothing cut. */
-export function requestBodyOf(reader: Reader, { messageId }: Approval): Json {
+/** The body of a request's message, with nothing cut. Its secrets are masked unless `reveal` is set. */
+export function requestBodyOf(
+  reader: Reader,
+  { messageId }: Approval,
+  { reveal = false } = {},
+): Json {
   const [shown] = selectWithBodies(reader, "messages", "WHERE id = ?", messageId);
-  return shown ? wholeRecord(reader, shown).body : null;
+  return shown ? wholeRecord(reader, shown, { reveal }).body : null;
 }
 
 function fits(reader: Reader, match: RequestMatch, request: Approval): boolean {
