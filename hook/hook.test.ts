@@ -164,6 +164,16 @@ test("a held call leaves the inbox when a pause or a new rule refuses it", async
   await expect.poll(() => all("followups").map(({ status }) => status)).toEqual(["taken", "taken"]);
 });
 
+test("a new rule denies a held call that was deferred", async () => {
+  const { use, rule, decide, total } = await hooked("--hold-minutes", "0.5");
+  await rule({ pattern: "git push*", action: "ask" });
+  const held = use("git push -f");
+  await decide({ verdict: "defer" });
+  await rule({ pattern: "git push -f*", action: "deny" });
+  await expect.poll(() => total("approvals", "status=denied")).toBe(1);
+  expect(await held).toEqual(denied("git push -f*"));
+});
+
 test("an approval does not let a call run that a rule denies", async () => {
   const { use, rule, decide } = await hooked();
   await rule({ pattern: "git push -f*", action: "deny" });

@@ -22,9 +22,9 @@ import { verdictTargetOf } from "./verdict-target";
 const LONGEST_CALL_MS = 400;
 
 /**
- * Lists the pending requests. One whose `version` changes is examined again. The version says
- * whether the agent waits at none, one or several gates in the session of the answer, since a rule
- * gives no answer that would release another request's gate.
+ * Lists the pending requests and the deferred held calls. One whose `version` changes is examined
+ * again. The version says whether the agent waits at none, one or several gates in the session of
+ * the answer, since a rule gives no answer that would release another request's gate.
  */
 const pendingIn = cachedQuery(["approvals", "gates"], (reader) =>
   reader.all<{ id: string; version: string }>(
@@ -33,7 +33,7 @@ const pendingIn = cachedQuery(["approvals", "gates"], (reader) =>
        SELECT agent waiter, session waitsIn, min(count(*), 2) waits FROM gates
        WHERE status = 'waiting' AND awaiting = ? GROUP BY agent, session
      ) ON waiter = agent AND waitsIn = iif(session = ?, ?, session)
-     WHERE status = 'pending' ORDER BY _n`,
+     WHERE status IN ('pending', 'deferred') AND (status = 'pending' OR toolCall) ORDER BY _n`,
     HUMAN,
     COORDINATION_SESSION,
     OPERATOR_SESSION,
@@ -80,7 +80,9 @@ export function ruleVerdicts(context: CommandContext): () => Promise<void> {
 
   /** The rule that decides a request now, if one does. Of those that match, the strictest counts. */
   function decidingRule(request: Approval): StoredRule | undefined {
-    if (deferred.has(request.id) || deferred.has(request.cid)) return undefined;
+    const wasDeferred = deferred.has(request.id) || deferred.has(request.cid);
+    // A held call is denied all the same, since no approval could run it.
+    if (wasDeferred && !request.toolCall) return undefined;
     const matching = rules.matching(request);
     const [rule] = ["deny", "ask", "allow"].flatMap((each) =>
       matching.filter(({ action }) => action === each),
