@@ -174,15 +174,31 @@ test("a new rule denies a held call that was deferred", async () => {
   expect(await held).toEqual(denied("git push -f*"));
 });
 
-test("an approval does not let a call run that a rule denies", async () => {
+test("an edit cannot get round a rule that denies, or one that requires two operators", async () => {
   const { use, rule, decide } = await hooked();
   await rule({ pattern: "git push -f*", action: "deny" });
-  const edit = { verdict: "approve", input: { command: "git push -f" } };
-  // The rule may match this command, so a person decides on it.
-  expect(await Promise.all([use("git push $FLAGS"), decide(edit)])).toEqual([
-    denied("forbids"),
-    200,
-  ]);
+  await rule({ pattern: "npm publish*", action: "ask", twoOperators: true });
+  const editTo = (command) => decide({ verdict: "approve", input: { command } });
+  // The first rule may match this command, so a person decides on it.
+  const held = use("git push $FLAGS");
+  expect(await editTo("git push -f")).toBe(409);
+  expect(await editTo("npm publish")).toBe(409);
+  expect(await editTo("git push")).toBe(200);
+  expect(await held).toMatchObject({ updatedInput: { command: "git push" } });
+});
+
+test("a rule that comes just after an approval still stops the call", async () => {
+  const { use, pointAt } = await hooked();
+  const checked = (action) => ({
+    rules: [{ id: action, tool: "Bash", pattern: null, action, until: null }],
+    words: [],
+  });
+  const approved = { status: "approved", answer: { payload: {} } };
+  const answers = [checked("ask"), {}, approved, checked("deny")];
+  const server = createServer((_, response) => response.end(JSON.stringify(answers.shift())));
+  onTestFinished(() => server.close().closeAllConnections());
+  pointAt(await listen(server, { host: "127.0.0.1", port: 0 }));
+  expect(await use("git push")).toEqual(denied("forbids"));
 });
 
 test("rules judge a held call as it is, and not with its secrets masked", async () => {

@@ -21,8 +21,8 @@ export interface Rules {
   get: (id: string) => StoredRule | undefined;
   /** The rules that are in force for an agent, straight from the journal. */
   inForceFor: (agent: string) => StoredRule[];
-  /** The rules in force that match a request or a held tool call. */
-  matching: (request: Approval) => StoredRule[];
+  /** The rules in force that match a request, or a held tool call with `edit` as its input. */
+  matching: (request: Approval, edit?: HeldCall["input"]) => StoredRule[];
   /** The ids of the rules in force that can give a verdict: those on requests, and all that deny. */
   deciding: () => string[];
 }
@@ -49,13 +49,13 @@ export function followRules(journal: Journal, reader: Reader): Rules {
   return {
     get: (id) => rules.get(id),
     inForceFor,
-    matching(request) {
+    matching(request, edit) {
       const own = inForceFor(request.agent ?? "");
       // The hook judged the call with its secrets, so a mask must not change which rules match it.
       const body =
         own.length > 0 ? requestBodyOf(reader, request, { reveal: request.toolCall }) : null;
       const held = request.toolCall ? HeldCall.safeParse(body).data : undefined;
-      const call = held && { ...held, target: callTargetOf(held.input) };
+      const call = held && { ...held, target: callTargetOf(edit ?? held.input) };
       return own.filter(({ tool, request: match, ...rule }) => {
         if (match) return matchesRequest(match, request, body);
         if (!call || !tool || rule.dailyUsd !== null) return false;

@@ -2,16 +2,18 @@ import { randomUUID } from "node:crypto";
 import type { DecisionBody, Receipt } from "@/lib/api/commands";
 import { verdictInWords } from "@/lib/approvals/outcome";
 import { Refusal } from "@/lib/errors/refusal";
+import { ruleTitleOf } from "@/lib/model/kinds/rules";
 import { MASK } from "@/lib/text/mask";
 import { HOUR, momentAfter } from "@/lib/time/moment";
 import { hasEdit } from "@/server/journal/delivery";
 import type { EventOf } from "@/server/journal/event";
 import type { Journal } from "@/server/journal/journal";
 import { hasLapsed, type Outbox, type RecordedVerdict, verdictsOf } from "@/server/journal/outbox";
+import { recordOr404 } from "@/server/queries/record";
 import { obstacleTo, operatorMessagesFor } from "./compose";
 import { assertNotPast, type CommandContext } from "./context";
 import { deliverEntry } from "./deliveries";
-import { countApproval } from "./two-operators";
+import { countApproval, twoOperatorsFor } from "./two-operators";
 import { isAsIndexed, repeatKeysOf, type VerdictTarget, verdictTargetOf } from "./verdict-target";
 
 /**
@@ -75,6 +77,7 @@ export function verdictEvent(
   if (problem !== null) throw new Refusal(400, problem);
   const until = verdict === "defer" ? (body.until ?? momentAfter(HOUR)) : null;
   assertNotPast(until);
+  if (verdict === "approve" && target.toolCall) assertRulesLetRun(context, target, input);
 
   const second = countApproval(context, actor, target, body);
   if (second && "action" in second) return second;
@@ -127,6 +130,27 @@ function whyInvalid({ round, toolCall }: VerdictTarget, body: DecisionBody): str
   if (input && JSON.stringify(input).includes(MASK))
     return "The input holds the mask of a secret. Reveal the secret first.";
   return null;
+}
+
+/** Refuses to approve a held call that a rule denies, or an edit that would skip a second operator. */
+function assertRulesLetRun(
+  context: CommandContext,
+  target: VerdictTarget,
+  edit: DecisionBody["input"],
+): void {
+  const rules = context.rules.matching(
+    recordOr404(context.reader, "approvals", target.about),
+    edit,
+  );
+  const denying = rules.find(({ action }) => action === "deny");
+  if (denying)
+    throw new Refusal(409, `It would not run, since a rule forbids it (${ruleTitleOf(denying)}).`);
+  const shared = rules.find(({ twoOperators }) => twoOperators);
+  if (shared && !twoOperatorsFor(context, target))
+    throw new Refusal(
+      409,
+      `The edit needs two operators (${ruleTitleOf(shared)}). Deny this call, and tell the agent what to run.`,
+    );
 }
 
 function assertUndecided(
