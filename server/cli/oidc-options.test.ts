@@ -14,10 +14,19 @@ test("a group's name may hold commas, as one from a directory does", () => {
   });
 });
 
+test("a directory's group may be named after a role", () => {
+  expect(rolesIn("group:cn=operator,ou=groups,dc=reef=operator,group:lab=viewer")).toEqual({
+    "group:cn=operator,ou=groups,dc=reef": "operator",
+    "group:lab": "viewer",
+  });
+});
+
 test.each([
   "group:ops=operater,group:lab=viewer",
   "group:ops,ana@reef.example=viewer",
   "group:ops=operator,lab=viewer",
+  "ana@reef.example=viewer,cn=ops,dc=reef=operator",
+  "group:ops=viewer,lab=viewer,crew=operator",
 ])("the mistake in %s is not taken for a group's name", (text) => {
   expect(() => rolesIn(text)).toThrow("Write it as group:NAME=ROLE");
 });

@@ -33,14 +33,17 @@ function parseHours(text: string): number {
   throw new InvalidArgumentError(`Use at most ${LONGEST_SESSION_HOURS}, which is 30 days.`);
 }
 
-/** A comma ends a pair only after a role or before another pair, since a group's name can hold one. */
-const BETWEEN_PAIRS = /(?<==\s*(?:viewer|researcher|operator)\s*),|,(?=\s*group:|[^,=]*@)/i;
+/** A comma ends a pair only before another pair or at the end, since a group's name can hold one. */
+const BETWEEN_PAIRS = /,(?=[\s,]*(?:group:|$)|[^,=]*@)/i;
+/** The `group:ops=operator,lab` of two pairs, of which the second lacks its `group:`. */
+const RUN_TOGETHER = /=\s*(?:viewer|researcher|operator)\s*,[^=]*$/i;
 
 function collectRoles(text: string, earlier: RoleMapping = {}): RoleMapping {
   const pairs = collect(text, [], BETWEEN_PAIRS).map((pair): [string, Role] => {
     const [, who = "", name] = /^(.*?)\s*=\s*(\w+)$/.exec(pair) ?? [];
     const role = PersonsRole.safeParse(name?.toLowerCase()).data;
-    if (role && (who.startsWith(GROUP_PREFIX) || who.includes("@"))) return [who, role];
+    const isNamed = who.startsWith(GROUP_PREFIX) || (who.includes("@") && !who.includes(","));
+    if (role && isNamed && !RUN_TOGETHER.test(who)) return [who, role];
     throw new InvalidArgumentError(
       "Write it as group:NAME=ROLE or ADDRESS=ROLE, where ROLE is viewer, researcher or operator.",
     );
