@@ -1,7 +1,7 @@
 import { ALL, HUMAN } from "@/lib/agents/names";
 import { plainWords } from "@/lib/lineage/words";
 import { MOMENT_FILTERS } from "@/lib/list/moments";
-import { columnsOf } from "@/lib/model/catalogue";
+import { columnsOf, kindInfoOf } from "@/lib/model/catalogue";
 import { type Kind, KINDS } from "@/lib/model/record";
 import { instantOf, kindsNamed, named, type Search } from "@/lib/search/syntax";
 import { inZone } from "@/lib/time/days";
@@ -18,6 +18,14 @@ export interface SearchScope {
 const MOST_SESSIONS = 500;
 
 const byTime = (one: string, other: string): number => Date.parse(one) - Date.parse(other);
+
+function columnFor(kind: Kind, filter: string): string {
+  return filter === "session" && kind === "transport-sessions" ? "name" : filter;
+}
+
+function hasFilter(kind: Kind, filter: string): boolean {
+  return [...columnsOf(kind).keys(), ...MOMENT_FILTERS].includes(columnFor(kind, filter));
+}
 
 /** Turns a search's filters into list filters. A kind that lacks a filter's column cannot match. */
 export function scopeOf(reader: Reader, { text, filters }: Search, now: number): SearchScope {
@@ -74,13 +82,16 @@ export function scopeOf(reader: Reader, { text, filters }: Search, now: number):
   const narrowed = conditions.length > 0 || filters.kind.length > 0;
   if (!narrowed && /^["\s]*$/.test(text)) return { lists: [], notes };
 
+  const names = [...new Set(conditions.map(({ name }) => name))];
+  for (const name of names) {
+    if ([...wanted].every((kind) => hasFilter(kind, name))) continue;
+    const nouns = KINDS.flatMap((kind) => (hasFilter(kind, name) ? kindInfoOf(kind).noun[1] : []));
+    notes.push(`${name}: finds only ${nouns.join(", ")}.`);
+  }
+
   const lists = [...wanted].flatMap((kind) => {
-    const pairs = conditions.map(({ name, value }): [string, string] => [
-      name === "session" && kind === "transport-sessions" ? "name" : name,
-      value,
-    ]);
-    const known = new Set<string>([...columnsOf(kind).keys(), ...MOMENT_FILTERS]);
-    if (!pairs.every(([name]) => known.has(name))) return [];
+    if (!names.every((name) => hasFilter(kind, name))) return [];
+    const pairs = conditions.map(({ name, value }) => [columnFor(kind, name), value]);
     return { kind, params: new URLSearchParams(text === "" ? pairs : [["q", text], ...pairs]) };
   });
   return { lists, notes };

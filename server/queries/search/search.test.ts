@@ -80,6 +80,16 @@ test("phrases, prefixes, accents and filters narrow a search", async () => {
   expect(find("moorings kind:fish")).toMatchObject({ total: 0, notes: [expect.any(String)] });
 });
 
+test("a filter that some kinds lack says which kinds it finds", async () => {
+  const find = searcher(await watching(createAgent(scratchFolder(), "heron").folder));
+  expect(find("weir from:heron").notes).toEqual(["from: finds only messages."]);
+  expect(find("session:survey kind:decision").notes).toEqual([
+    expect.stringMatching(/^session: finds only messages, claims/),
+  ]);
+  expect(find("from:heron kind:message").notes).toEqual([]);
+  expect(find("agent:heron after:7d").notes).toEqual([]);
+});
+
 test("the ids of a request's repeats are not its text", async () => {
   const agent = createAgent(scratchFolder(), "heron");
   for (const turn of [1, 2]) {
