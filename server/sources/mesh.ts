@@ -9,6 +9,7 @@ import { problemBatch, removeBatch } from "./diff";
 import { DATABASES, discover, type FoundSite, NO_AGENT } from "./discover";
 import { followFiles } from "./files/source";
 import { followJournal, JOURNAL_ROOT } from "./journal/source";
+import { nameAmong } from "./named-file";
 import { followRunDir } from "./run-dir";
 import { followSensors, sensorRoot } from "./sensors";
 import { followTrace, traceRoot } from "./trace/source";
@@ -122,8 +123,8 @@ export function followMesh(
   const own = [followRunDir(runDir, demo ? undefined : hostname(), context)];
   if (journalFile !== null) own.push(followJournal(journalFile, context));
   const traced = [
-    ...traces.map((file) => followTrace(file, context)),
-    ...events.map((file) => followEvents(file, context)),
+    ...traces.map((file) => followTrace(file, nameAmong(file, traces), context)),
+    ...events.map((file) => followEvents(file, nameAmong(file, events), context)),
   ];
   const runtimeDir = demo ? undefined : process.env.XDG_RUNTIME_DIR;
   const contextDirs = runtimeDir ? [runtimeDir, runDir] : [runDir];

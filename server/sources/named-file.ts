@@ -1,4 +1,4 @@
-import { basename, dirname } from "node:path";
+import { basename, dirname, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { coalesce } from "@/server/platform/coalesce";
 import { causeOf } from "@/server/platform/errors";
@@ -23,11 +23,23 @@ export interface FileReading {
   note: string | null;
 }
 
-/** Follows a file that was named on the command line. */
+/** A file's name, with as many of its folders as tell it from the other files. */
+export function nameAmong(file: string, files: string[]): string {
+  const isOwn = (name: string): boolean =>
+    files.every((other) => other === file || !other.endsWith(sep + name));
+  const endings = file.split(sep).map((_, place, steps) => steps.slice(-1 - place).join(sep));
+  return endings.find(isOwn) ?? file;
+}
+
+/**
+ * Follows a file that was named on the command line. `settings` gives whatever else its facts
+ * depend on, and the file is read again when that changes.
+ */
 export function followNamedFile(
   root: string,
   file: string,
   read: (part: Part) => FileReading,
+  settings: () => string,
   { factStore, emit }: SourceContext,
 ): RunningSource {
   const part: Part = {
@@ -51,8 +63,9 @@ export function followNamedFile(
     const began = performance.now();
     try {
       const stamp = stampOf(file);
-      if (stamp && stamp.text === factStore.find(part)?.stamp) return;
-      const settled = stamp && !changedWithin(stamp, TICK_MS) ? stamp.text : "";
+      const version = stamp && `${stamp.text} ${settings()}`;
+      if (version && version === factStore.find(part)?.stamp) return;
+      const settled = version && !changedWithin(stamp, TICK_MS) ? version : "";
       const { facts, isWhole, note } = read(part);
       const notices = [
         status("current", stamp?.modified ?? null),

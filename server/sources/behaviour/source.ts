@@ -83,7 +83,7 @@ function unjudgedInWords(events: BehaviourEvent[]): string {
 }
 
 /** Follows a file of DigitalPsychology events. */
-export function followEvents(file: string, context: SourceContext): RunningSource {
+export function followEvents(file: string, source: string, context: SourceContext): RunningSource {
   const readOn = jsonLinesReader(file, context.timezone, {
     start: () => new Map<string, PlacedEvent>(),
     take(events, fields) {
@@ -105,7 +105,7 @@ export function followEvents(file: string, context: SourceContext): RunningSourc
         caveats: episode.events.some(isUnjudged)
           ? [unjudgedInWords(episode.events.filter(isUnjudged))]
           : [],
-        source: part.path,
+        source,
         ...episode,
       }),
     );
@@ -116,5 +116,5 @@ export function followEvents(file: string, context: SourceContext): RunningSourc
     ];
     return { facts, isWhole: true, note: notes.length > 0 ? notes.join(" ") : null };
   }
-  return followNamedFile(eventsRoot(file), file, read, context);
+  return followNamedFile(eventsRoot(file), file, read, () => source, context);
 }

@@ -1,8 +1,10 @@
-import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { scorecardOf } from "@/lib/invariants/scorecard";
 import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
+import { TICK_MS } from "@/server/platform/file-stamp";
 import { createAgent } from "@/testing/agent-folder";
 import { approveRequest } from "@/testing/approve";
 import { ask, SESSION } from "@/testing/asking";
@@ -27,6 +29,28 @@ test.skipIf(!hasCorpus)("the corpus's trace gives its published scorecard", () =
     score.failures = score.failures.map(([id]) => [id, expect.any(String)]);
   }
   expect(scorecardOf(published.trace, readTrace(file, "UTC"))).toEqual(published);
+});
+
+test("files of one name are told apart by their folders, also after a restart", async () => {
+  const parent = scratchFolder();
+  const files = ["north", "south"].map((name) => {
+    const file = join(parent, name, "fleet.jsonl");
+    const event = { event_id: "e", timestamp: "2026-05-04T10:00:00Z", category: "action" };
+    mkdirSync(dirname(file));
+    writeFileSync(file, line("PROPOSE", "a", "01", { ...event, task_id: "t", agent_id: "a" }));
+    return file;
+  });
+  const sources = ({ all }) =>
+    ["proposals", "episodes"].map((kind) => all(kind, "sort=source").map(({ source }) => source));
+  // A file that has only just changed would be read again in any case.
+  await sleep(2 * TICK_MS);
+  const one = await watching([], { traces: [files[0]], events: [files[0]] });
+  expect(sources(one)).toEqual([["fleet.jsonl"], ["fleet.jsonl"]]);
+  one.stop();
+
+  const both = await watching([], { ...one.settings, traces: files, events: files });
+  const names = ["north/fleet.jsonl", "south/fleet.jsonl"];
+  expect(sources(both)).toEqual([names, names]);
 });
 
 test("orders by the microsecond and across zones", () => {

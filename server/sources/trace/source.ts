@@ -11,12 +11,12 @@ export function traceRoot(file: string): string {
   return `trace:${file}`;
 }
 
-export function followTrace(file: string, context: SourceContext): RunningSource {
+export function followTrace(file: string, source: string, context: SourceContext): RunningSource {
   const readOn = traceReader(file, context.timezone);
   function read(part: Part): FileReading {
     const { state, skipped, isFromStart } = readOn();
     const facts = [...state.changed].map((key) =>
-      proposalFact(part, key, state.all.get(key) ?? []),
+      proposalFact(part, source, key, state.all.get(key) ?? []),
     );
     state.changed.clear();
     return {
@@ -25,10 +25,10 @@ export function followTrace(file: string, context: SourceContext): RunningSource
       note: skipped.length > 0 ? skippedInWords({ skipped }) : null,
     };
   }
-  return followNamedFile(traceRoot(file), file, read, context);
+  return followNamedFile(traceRoot(file), file, read, () => source, context);
 }
 
-function proposalFact(part: Part, key: string, unordered: TraceEvent[]): Fact {
+function proposalFact(part: Part, source: string, key: string, unordered: TraceEvent[]): Fact {
   const { events, checks } = checkInvariants(unordered);
   return recordFact(keyOf(part.root, key), {
     kind: "proposals",
@@ -38,7 +38,7 @@ function proposalFact(part: Part, key: string, unordered: TraceEvent[]): Fact {
     caveats: [],
     key,
     subject: null,
-    source: part.path,
+    source,
     events,
     checks,
   });
