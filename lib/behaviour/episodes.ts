@@ -1,3 +1,4 @@
+import { type Aliases, canonicalName } from "@/lib/agents/names";
 import { groupsOf } from "@/lib/data/groups";
 import type { BehaviourEvent, Episode } from "@/lib/model/kinds/episodes";
 
@@ -74,7 +75,7 @@ function wasteOf(outcome: Episode["outcome"], actions: number): string | null {
 }
 
 /** Builds the episodes of a file's events, and marks the patterns in each. */
-export function episodesOf(unordered: PlacedEvent[]): Attempt[] {
+export function episodesOf(unordered: PlacedEvent[], aliases: Aliases): Attempt[] {
   const all = unordered.toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at));
   const inTask = new Map(all.map((event) => [`${event.task}/${event.key}`, event]));
   const unique = new Map(
@@ -114,7 +115,9 @@ export function episodesOf(unordered: PlacedEvent[]): Attempt[] {
       : null;
   }
 
-  return groupsOf(all, ({ task, agent }) => JSON.stringify([task, agent])).flatMap((own) => {
+  const workOf = ({ task, agent }: PlacedEvent): string =>
+    JSON.stringify([task, canonicalName(agent, aliases)]);
+  return groupsOf(all, workOf).flatMap((own) => {
     const failures = new Map<string | null, number>();
     return splitIntoEpisodes(own).map((placed): Attempt => {
       const [{ task, agent, session }] = placed;

@@ -32,6 +32,7 @@ const CACHE_KIB = 24 * 1024;
 /** If any method throws, the uncommitted work is lost: close the writer and open a new one. */
 export interface IndexWriter {
   factStore: FactStore;
+  aliases: () => Aliases;
   /**
    * Stores batches, which the fact store reflects at once. Returns how many group keys await
    * `settle`, or null if the batches changed nothing.
@@ -163,6 +164,7 @@ export function openIndexWriter(
 
   return {
     factStore,
+    aliases: () => aliases,
     gather(all) {
       const batches = all.filter(changesAnything);
       if (batches.length === 0) return null;

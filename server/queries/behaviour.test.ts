@@ -20,7 +20,7 @@ const brief = ({ findings }) =>
     independent,
   ]);
 
-async function withEvents(events, tail = "") {
+async function withEvents(events, tail = "", settings = {}) {
   const file = join(scratchFolder(), "events.ndjson");
   const lines = events.map(([task_id, category, subject, more], n) =>
     JSON.stringify({
@@ -34,7 +34,7 @@ async function withEvents(events, tail = "") {
     }),
   );
   writeFileSync(file, `${lines.toReversed().join("\n")}\n${tail}`);
-  return watching(createAgent(scratchFolder(), "heron").folder, { events: [file] });
+  return watching(createAgent(scratchFolder(), "heron").folder, { events: [file], ...settings });
 }
 
 const failing = (task, more = {}) => [
@@ -56,6 +56,22 @@ test.each([
     { evidence: [{ evidence: expect.stringContaining("Failure 3 of “winch”") }, {}] },
   ]);
   expect(mesh.all("skipped")).toEqual([]);
+});
+
+test("a failure repeats across an agent's names, for as long as they are one agent", async () => {
+  const failure = (agent_id) => ["dock", "tool_result", "winch", { agent_id, result: "fail" }];
+  const events = [failure("egret"), failure("heron")];
+  const mesh = await withEvents(events, "", { aliases: { egret: "heron" } });
+  const repeats = ({ total }) => total("episodes", "patterns=repeated-failure");
+  await expect.poll(() => repeats(mesh)).toBe(1);
+  expect(found(mesh).findings).toMatchObject([{ agent: "heron", pattern: "repeated-failure" }]);
+  const ids = ({ all }) => all("episodes").map(({ id }) => id);
+  const before = ids(mesh);
+  mesh.stop();
+
+  const apart = await watching([], { ...mesh.settings, aliases: {} });
+  await expect.poll(() => repeats(apart)).toBe(0);
+  expect(ids(apart)).toEqual(before);
 });
 
 test("a result that is not understood is counted and named, and one that does not apply is not", async () => {

@@ -1,3 +1,4 @@
+import type { Aliases } from "@/lib/agents/names";
 import type { NamingChange } from "@/lib/agents/naming";
 import type { BudgetRestart, GivenVerdict } from "@/lib/approvals/context";
 import type { IncidentNote } from "@/lib/incidents/model";
@@ -249,6 +250,8 @@ export interface SourceContext {
   load?: (part: Part, messages: BulkMessage[]) => Promise<BulkMessage[]>;
   /** Stores batches. The fact store reflects them as soon as this returns. */
   emit: (batches: ChangeBatch[]) => void;
+  /** The agents' aliases, as the index last resolved them. A collector does not provide this. */
+  aliases?: () => Aliases;
   /** The zone in which to read times that have no zone. */
   timezone: string;
   /** The key that a message from `human` must be signed with, as PEM. */

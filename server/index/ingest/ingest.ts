@@ -71,7 +71,13 @@ export function ingestSources(
         (error) => own?.abort(error),
         settings.prices,
       );
-      const context = { factStore: index.factStore, timezone, publicKey, scratchDir };
+      const context = {
+        factStore: index.factStore,
+        aliases: index.aliases,
+        timezone,
+        publicKey,
+        scratchDir,
+      };
       own = startScheduler(
         index,
         (writing) => followSources(settings, { ...context, ...writing }),

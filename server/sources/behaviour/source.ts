@@ -1,4 +1,4 @@
-import { canonicalName } from "@/lib/agents/names";
+import { type Aliases, canonicalName } from "@/lib/agents/names";
 import {
   CATEGORIES,
   episodesOf,
@@ -84,6 +84,7 @@ function unjudgedInWords(events: BehaviourEvent[]): string {
 
 /** Follows a file of DigitalPsychology events. */
 export function followEvents(file: string, source: string, context: SourceContext): RunningSource {
+  const aliases = context.aliases ?? ((): Aliases => new Map());
   const readOn = jsonLinesReader(file, context.timezone, {
     start: () => new Map<string, PlacedEvent>(),
     take(events, fields) {
@@ -97,7 +98,7 @@ export function followEvents(file: string, source: string, context: SourceContex
   /** Rebuilds every episode, since a new event can contradict an event of any other task. */
   function read(part: Part): FileReading {
     const { state: events, skipped } = readOn();
-    const facts = episodesOf([...events.values()]).map((episode) =>
+    const facts = episodesOf([...events.values()], aliases()).map((episode) =>
       recordFact(keyOf(part.root, episode.task, episode.events[0]?.key ?? null), {
         kind: "episodes",
         ...timeFields(episode.events.at(-1)?.at ?? null),
@@ -116,5 +117,6 @@ export function followEvents(file: string, source: string, context: SourceContex
     ];
     return { facts, isWhole: true, note: notes.length > 0 ? notes.join(" ") : null };
   }
-  return followNamedFile(eventsRoot(file), file, read, () => source, context);
+  const settings = (): string => JSON.stringify([source, ...aliases()]);
+  return followNamedFile(eventsRoot(file), file, read, settings, context);
 }
