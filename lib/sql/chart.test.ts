@@ -54,3 +54,28 @@ test("an empty day has no value among fractions, such as averages", () => {
   const { points } = plotOf({ columns: ["day", "mean"], rows }, AUTOMATIC);
   expect(points.map(({ values }) => values)).toEqual([[0.5], [null], [1]]);
 });
+
+test("long labels that begin alike are cut short, and not added up", () => {
+  const [a, b] = ["a", "b"].map((end) => "x".repeat(70) + end);
+  const rows = [
+    [a, a, 1],
+    [b, b, 2],
+  ];
+  const plot = plotOf({ columns: ["x", "s", "n"], rows }, { ...AUTOMATIC, split: "1" });
+  expect(plot.points.map(({ values }) => values)).toEqual([
+    [1, 0],
+    [0, 2],
+  ]);
+  expect([plot.points[0].label.length, plot.series[0].length]).toEqual([60, 60]);
+});
+
+test("a row whose value is NULL keeps its place, with no value", () => {
+  const rows = [
+    ["heron", null],
+    ["ibis", 2],
+  ];
+  expect(plotOf({ columns: ["agent", "cost"], rows }, AUTOMATIC).points).toEqual([
+    { label: "heron", values: [null] },
+    { label: "ibis", values: [2] },
+  ]);
+});

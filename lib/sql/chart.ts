@@ -1,8 +1,10 @@
+import { cutTo } from "@/lib/text/cut";
 import { DAY } from "@/lib/time/moment";
 import type { Cell, SqlChart, SqlResult } from "./model";
 
 const MOST_POINTS = 400;
 const MOST_SERIES = 8;
+const LONGEST_LABEL = 60;
 
 /** The value of `y` that shows every column of numbers, each as a series. */
 export const EVERY_NUMBER = "all";
@@ -22,7 +24,7 @@ export interface Plot {
 }
 
 function labelOf(cell: Cell | undefined): string {
-  return typeof cell === "object" && cell !== null ? "BLOB" : String(cell ?? "NULL").slice(0, 60);
+  return typeof cell === "object" && cell !== null ? "BLOB" : String(cell ?? "NULL");
 }
 
 /** Every day from the first to the last, or null if some label is no date. */
@@ -69,7 +71,7 @@ export function plotOf({ columns, rows }: SqlResult, chart: SqlChart): Plot | nu
   for (const { name, value } of cells) sizes.set(name, (sizes.get(name) ?? 0) + Math.abs(value));
   const names = namesToShow(sizes);
   const series = names.length < sizes.size ? [...names, "all others"] : names;
-  const labels = [...new Set(cells.map(({ label }) => label))];
+  const labels = [...new Set(rows.map((row) => labelOf(row[x])))];
   const days = daysAmong(labels);
   // A query that counts gives no row for what it never finds, so there a missing value is 0.
   const isCount = rows.every((row) => ys.every((place) => Number.isInteger(row[place])));
@@ -81,7 +83,10 @@ export function plotOf({ columns, rows }: SqlResult, chart: SqlChart): Plot | nu
     const part = names.includes(name) ? names.indexOf(name) : names.length;
     values[part] = (values[part] ?? 0) + value;
   }
-  const all = [...points].map(([label, values]) => ({ label, values }));
+  const all = [...points].map(([label, values]) => ({
+    label: cutTo(label, LONGEST_LABEL),
+    values,
+  }));
   const shown = days ? all.slice(-MOST_POINTS) : all.slice(0, MOST_POINTS);
   return {
     x,
@@ -89,7 +94,7 @@ export function plotOf({ columns, rows }: SqlResult, chart: SqlChart): Plot | nu
     split,
     numeric,
     overDays: days !== null,
-    series,
+    series: series.map((name) => cutTo(name, LONGEST_LABEL)),
     points: shown,
     leftOut: all.length - shown.length,
   };

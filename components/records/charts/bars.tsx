@@ -1,12 +1,16 @@
 import type { ReactNode } from "react";
 import { Anchor } from "@/components/ui/anchor";
-import { type Chart, rowTotalOf } from "@/components/ui/charts/chart";
+import { type Chart, type ChartRow, rowTotalOf } from "@/components/ui/charts/chart";
 import { sumOf } from "@/lib/statistics/rate";
 import { formatNumber } from "@/lib/text/words";
 
 /** Lets a long label, such as a facet, wrap after each colon. */
 function wrappable(label: string): ReactNode {
   return label.split(/(?<=:)/).flatMap((part, place) => [part, <wbr key={place} />]);
+}
+
+export function rowTotalInWords(row: ChartRow): string {
+  return row.gaps?.every(Boolean) ? "no data" : formatNumber(rowTotalOf(row));
 }
 
 /** Horizontal bars, each a link. */
@@ -41,7 +45,7 @@ export function Bars({ chart, most }: { chart: Chart; most: number }): ReactNode
               {chart.series.map(({ label, tone }, part) =>
                 row.values[part] ? (
                   <span
-                    key={label}
+                    key={part}
                     title={`${label}: ${formatNumber(row.values[part])}`}
                     data-tone={row.tone ?? tone}
                     className="bg-tone"
@@ -52,7 +56,7 @@ export function Bars({ chart, most }: { chart: Chart; most: number }): ReactNode
             </span>
           </span>
           <span className="caps pr-1 text-right text-label font-normal whitespace-nowrap tabular-nums">
-            {formatNumber(rowTotalOf(row))}
+            {rowTotalInWords(row)}
           </span>
         </Anchor>
       ))}

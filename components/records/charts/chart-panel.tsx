@@ -124,8 +124,8 @@ export function Legend({ chart, axis }: { chart: Chart; axis: boolean }): ReactN
   if (series.length === 0 && !axis) return null;
   return (
     <figcaption className="caps flex flex-wrap gap-x-4 font-normal tracking-wider">
-      {series.map(({ label, tone }) => (
-        <span key={label} data-tone={tone} className="flex items-center gap-1 text-tone">
+      {series.map(({ label, tone }, part) => (
+        <span key={part} data-tone={tone} className="flex items-center gap-1 text-tone">
           <span className="h-2 w-4 rounded-full bg-tone" />
           {label}
         </span>

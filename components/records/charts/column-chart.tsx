@@ -18,6 +18,7 @@ import { type Chart, type ChartRow, rowTotalOf } from "@/components/ui/charts/ch
 import { colourOf } from "@/components/ui/tone";
 import { revealInvisible } from "@/lib/text/invisible";
 import { formatNumber } from "@/lib/text/words";
+import { rowTotalInWords } from "./bars";
 
 const COMPACT_NUMBER = new Intl.NumberFormat("en-US", {
   notation: "compact",
@@ -32,11 +33,11 @@ function ColumnTooltip({ chart, row }: { chart: Chart; row: ChartRow | undefined
     <div className="caps border-l-8 border-sand bg-well px-3 py-2 text-label whitespace-nowrap">
       <p>{row.label}</p>
       <p>
-        {chart.unit}: {row.gaps?.every(Boolean) ? "no data" : formatNumber(rowTotalOf(row))}
+        {chart.unit}: {rowTotalInWords(row)}
       </p>
       {chart.series.map(({ label, tone }, part) =>
         chart.series.length > 1 && row.values[part] ? (
-          <p key={label} data-tone={tone} className="text-tone">
+          <p key={part} data-tone={tone} className="text-tone">
             {label}: {formatNumber(row.values[part])}
           </p>
         ) : null,
@@ -162,10 +163,10 @@ const Plot = memo(function Plot({ chart, asLines }: ColumnChartProps): ReactNode
         cursor={{ stroke: RULE }}
         content={({ label }) => <ColumnTooltip chart={chart} row={chart.rows[Number(label)]} />}
       />
-      {chart.series.map(({ label, tone }, part) =>
+      {chart.series.map(({ tone }, part) =>
         asLines ? (
           <Line
-            key={label}
+            key={part}
             dataKey={`values.${part}`}
             stroke={colourOf(tone)}
             strokeWidth={2}
@@ -180,7 +181,7 @@ const Plot = memo(function Plot({ chart, asLines }: ColumnChartProps): ReactNode
           />
         ) : (
           <Bar
-            key={label}
+            key={part}
             stackId="all"
             dataKey={`values.${part}`}
             fill={colourOf(tone)}
