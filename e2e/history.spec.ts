@@ -127,3 +127,14 @@ test("a copied link names the session and the moment that were shown by default"
     await expect(page.getByLabel("This view")).toHaveValue(named);
   }
 });
+
+test("a moment in the address that cannot be read is named", async ({ page, serve, scratch }) => {
+  const { url } = await serve({ paths: [scout(scratch).folder] });
+  for (const path of ["/history?at=", "/changes?since="]) {
+    await visit(page, `${url}${path}junk`);
+    await expect(page.getByText("“junk” is not a moment")).toBeVisible();
+    await visit(page, `${url}${path}2026-03-15`);
+    await expect(page.getByText(/15 Mar 2026/).first()).toBeVisible();
+    await expect(page.getByText("is not a moment")).toBeHidden();
+  }
+});

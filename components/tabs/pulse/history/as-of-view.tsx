@@ -22,6 +22,7 @@ import { momentParam } from "./moment-param";
 import { PastStatesPanel } from "./past-states-panel";
 import { Scrubber } from "./scrubber";
 import { TransitionsPanel } from "./transitions-panel";
+import { UnreadMoment } from "./unread-moment";
 
 const LABELS: Record<PastFigure, string> = {
   messages: "Messages",
@@ -106,6 +107,7 @@ export function AsOfView(): ReactNode {
   const isFuture = data && !stale && Date.parse(at) - Date.parse(data.at) > CLOCK_SKEW;
   return (
     <Screen>
+      {asked ? null : <UnreadMoment written={params.get("at")} />}
       {coverage.data ? (
         <Scrubber at={at} coverage={coverage.data} />
       ) : (

@@ -26,6 +26,7 @@ import { DatedActivity } from "./dated-activity";
 import { markSeen, useLastVisit } from "./last-visit";
 import { momentParam } from "./moment-param";
 import { OLDER, TransitionsPanel } from "./transitions-panel";
+import { UnreadMoment } from "./unread-moment";
 
 const SPANS = { Day: DAY, Week: 7 * DAY };
 const WARNING_KINDS: Kind[] = ["approvals", "runs", "incidents", "problems"];
@@ -86,6 +87,7 @@ export function ChangesView(): ReactNode {
   return (
     <SplitScreen className="lg:grid-cols-[minmax(0,5fr)_minmax(0,4fr)_minmax(0,4fr)]">
       <Aside>
+        {asked ? null : <UnreadMoment written={params.get("since")} />}
         <Panel
           title="What changed"
           tone="sand"
