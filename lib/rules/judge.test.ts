@@ -16,6 +16,7 @@ const rule = (action, pattern, more = {}) => ({
 const judged = (rules, target, tool = "Bash") =>
   judgeCall(rules, { tool, target, cwd: "/agents/heron" }, 1000)?.action ?? null;
 const PUSH = [rule("deny", "git push*")];
+const STARTERS = STARTER_RULES.map(({ action, pattern, tool }) => rule(action, pattern, { tool }));
 
 test.each([
   "git push",
@@ -274,6 +275,11 @@ test.each([
   ["cat site/.env.local", "ask"],
   ["node -p process.env", null],
 ])("the starter rules answer %j with %s", (command, action) => {
-  const rules = STARTER_RULES.map(({ action, pattern, tool }) => rule(action, pattern, { tool }));
-  expect(judged(rules, command)).toBe(action);
+  expect(judged(STARTERS, command)).toBe(action);
+});
+
+test("the starter rules hold a search of a file of secrets, and no other search", () => {
+  expect(judged(STARTERS, "/agents/heron/site/.env.local", "Grep")).toBe("ask");
+  expect(judged(STARTERS, "/agents/heron/site", "Grep")).toBeNull();
+  expect(judged(STARTERS, "process.env", "Grep")).toBeNull();
 });

@@ -76,6 +76,7 @@ export const STARTER_RULES: (Pick<RuleBody, "action"> &
   { action: "ask", tool: "Bash", pattern: "npm publish*", why: "It releases a package." },
   { action: "deny", tool: "Bash", pattern: "sudo *", why: "It runs as root." },
   { action: "deny", tool: "Read|Edit|Write", pattern: ".env*", why: "Such files hold secrets." },
+  { action: "ask", tool: "Grep", pattern: ".env*", why: "A search prints such a file's lines." },
   { action: "ask", tool: "Bash", pattern: "* .env*", why: "A command can read such a file too." },
   { action: "ask", tool: "Bash", pattern: "*/.env*", why: "The file may be in another folder." },
   { action: "ask", tool: "*", pattern: "*.claude/settings*", why: "That file installs the hook." },
