@@ -87,7 +87,7 @@ export function isHalted(inputs: HealthInputs): boolean {
 /** An unreachable agent is stale, since all that is known of it, even a pause, may be outdated. */
 function unreachableHealth({ unreachable }: HealthInputs): Health | null {
   if (!unreachable) return null;
-  const reason = `Unreachable: ${unreachable} does not answer. What shows here may be out of date.`;
+  const reason = `Unreachable: ${unreachable} cannot be read. What shows here may be out of date.`;
   return { status: "stale", reason };
 }
 
