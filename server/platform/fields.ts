@@ -12,6 +12,8 @@ export interface Fields {
   raw: (...names: string[]) => unknown;
   text: (...names: string[]) => string | null;
   number: (...names: string[]) => number | null;
+  /** A whole number that is 0 or more. */
+  count: (...names: string[]) => number | null;
   /** A number from 0 to 1, which may be written as `85%` or `0,85`. */
   fraction: (...names: string[]) => number | null;
   flag: (...names: string[]) => boolean | null;
@@ -65,6 +67,10 @@ export function fieldsOf(source: unknown, timezone: string): Fields {
     raw: (...names) => find(names)?.value ?? null,
     text: reader("text", (value) => (isScalar(value) ? String(value).trim() : null)),
     number: reader("a number", toNumber),
+    count: reader("a count", (value) => {
+      const number = toNumber(value);
+      return number !== null && Number.isInteger(number) && number >= 0 ? number : null;
+    }),
     fraction: reader("a number from 0 to 1", (value) => {
       const number = toNumber(isText(value) ? withDecimalPoint(value.trim()) : value);
       return number !== null && number >= 0 && number <= 1 ? number : null;

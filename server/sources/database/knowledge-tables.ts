@@ -38,7 +38,7 @@ const triggers: Mapping = {
       ...common(row, row.moment("last_fired")),
       key,
       description: row.text("description"),
-      fireCount: row.number("fire_count"),
+      fireCount: row.count("fire_count"),
       relevance: row.number("relevance_score"),
       decayRate: row.number("decay_rate"),
     });
@@ -59,7 +59,7 @@ const memories: Mapping = {
       key,
       value: row.text("value"),
       status: row.text("status"),
-      accessCount: row.number("access_count"),
+      accessCount: row.count("access_count"),
     });
   },
 };

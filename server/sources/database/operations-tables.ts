@@ -89,7 +89,7 @@ const incidents: Mapping = {
       severity: row.text("severity")?.toLowerCase() ?? null,
       description,
       tool: row.text("tool_name"),
-      recurrence: row.number("recurrence"),
+      recurrence: row.count("recurrence"),
       graduatedTo: row.text("graduated_to"),
     });
   },

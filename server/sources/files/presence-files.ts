@@ -47,7 +47,7 @@ export function readPresence(
     host: fields.text("from.hostname", "hostname"),
     autonomous: fields.flag("schedule.autonomous"),
     schedule: Object.values(schedule).some((value) => value !== null) ? schedule : null,
-    backlog: fields.number("transport.unprocessed"),
+    backlog: fields.count("transport.unprocessed"),
     schemaVersion: fields.number("schema_version"),
     runtime: runtimeThatWrites(fields),
     caveats: fields.caveats,

@@ -135,6 +135,14 @@ test("a rebuild keeps the rows that a peer no longer lists, in any time zone and
   expect(all("runs")).toMatchObject([{ id: runs[0].id, at: "2026-05-04T10:00:00.000Z" }]);
 });
 
+test.each([-4, 4.5])("a backlog of %d is no data, and a caveat says why", async (unprocessed) => {
+  const { mesh, status, announce } = await meshd();
+  status.totals.unprocessed = unprocessed;
+  announce();
+  const caveat = expect.stringContaining(`unprocessed is not a count: ${unprocessed}`);
+  await expect.poll(() => mesh.all("agents")).toMatchObject([{ backlog: null, caveats: [caveat] }]);
+});
+
 test.each([
   ["are older than the history", { historyDays: 1e-9 }, "coral"],
   ["are not to be kept", { historyDays: 0 }, "coral"],

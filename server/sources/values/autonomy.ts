@@ -15,7 +15,7 @@ export function readBudget(row: Row, at = row.moment("updated_at")): Fact {
     spent: left !== null && max !== null ? max - left : used,
     cutoff,
     exhausted: left === null ? used !== null && cutoff !== null && used >= cutoff : left <= 0,
-    consecutiveBlocks: row.number("consecutive_blocks"),
+    consecutiveBlocks: row.count("consecutive_blocks"),
     sleepMode: row.flag("sleep_mode", "shadow_mode"),
     lastAudit: row.moment("last_audit"),
     lastAction: row.moment("last_action"),
