@@ -29,7 +29,7 @@ export function namesWithAliases(aliases: Aliases): (agent: string) => string[] 
   return (agent) => names.get(agent) ?? [agent];
 }
 
-function normalisedName(written: string): string {
+export function normalisedName(written: string): string {
   const name = written.trim().normalize();
   const remark = name.search(/[([]/);
   return cutTo((remark > 0 ? name.slice(0, remark).trimEnd() : name).toLowerCase(), LONGEST.name);

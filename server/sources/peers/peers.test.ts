@@ -135,6 +135,12 @@ test("a rebuild keeps the rows that a peer no longer lists, in any time zone and
   expect(all("runs")).toMatchObject([{ id: runs[0].id, at: "2026-05-04T10:00:00.000Z" }]);
 });
 
+test("a peer keeps its earlier rows when its name changes only in case", async () => {
+  const { messages, rebuilt, status } = await movedOn();
+  status.agent_id = "Coral";
+  expect((await rebuilt()).all("messages", "sort=at")).toEqual(messages);
+});
+
 test.each([-4, 4.5])("a backlog of %d is no data, and a caveat says why", async (unprocessed) => {
   const { mesh, status, announce } = await meshd();
   status.totals.unprocessed = unprocessed;

@@ -148,7 +148,7 @@ export function followPeer(
     if (stopping.signal.aborted) return;
     clearTimeout(next);
     try {
-      store(readStatus(await get(STATUS)));
+      store(readStatus(await get(STATUS), owner));
       failures = 0;
       if (performance.now() >= dueAt.events) void listen();
       if (performance.now() >= dueAt.card) await readItsCard();

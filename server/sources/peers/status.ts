@@ -1,3 +1,4 @@
+import { normalisedName } from "@/lib/agents/names";
 import type { Runtime } from "@/lib/model/kinds/agents";
 import type { PeerRow } from "@/server/journal/peer-rows";
 import { type Fields, isObject } from "@/server/platform/fields";
@@ -55,10 +56,12 @@ function toKeep(list: PeerRow["list"], found: Read[]): PeerRow[] {
 
 /**
  * Reads the answer of `GET /api/status`. Its rows go through the same mappings as database rows.
+ * `earlier` is the agent's name until now, which is kept if the answer only spells it differently.
  */
-export function readStatus(fields: Fields): Status {
-  const agent = fields.text("agent_id");
-  if (agent === null) throw new Error("its answer has no agent_id, so it is no agent's status");
+export function readStatus(fields: Fields, earlier: string | null): Status {
+  const written = fields.text("agent_id");
+  if (written === null) throw new Error("its answer has no agent_id, so it is no agent's status");
+  const agent = earlier && normalisedName(earlier) === normalisedName(written) ? earlier : written;
   const runtime = runtimeOf(fields);
   let leftOut = 0;
 
