@@ -157,12 +157,21 @@ test.each([
   ["**/keys/**/id.pem", "/agents/heron/site/keys/id.pem", "/agents/heron/monkeys/id.pem"],
   ["domain:Buoy.example", "https://buoy.example./a", "https://buoy.example.test/a"],
   ["domain:buoy.example", "https://Buoy.example:8443/a", "https://tide.example/buoy.example"],
+  ["Buoy.example", "https://buoy.example/a", "https://buoy.example.test/a"],
+  ["domain:buoy.example.", "https://buoy.example/a", "https://buoy.example.test/a"],
+  ["domain:bøje.example", "https://Bøje.example/a", "https://boje.example/a"],
+  ["*.bøje.example", "https://north.xn--bje-0na.example/a", "https://north.boje.example/a"],
   ["*.buoy.example", "https://north.buoy.example/a", "https://north.buoy.example.test/a"],
 ])("a rule on %j denies %j and not %j, and allows neither", (pattern, caught, other) => {
   const both = (action) =>
     [caught, other].map((target) => judged([rule(action, pattern, { tool: "*" })], target, "Read"));
   expect(both("deny")).toEqual(["deny", null]);
   expect(both("allow")).toEqual([null, null]);
+});
+
+test.each(["*%2e*", "*.", "*。*"])("a rule on %j is not read as one on every host", (pattern) => {
+  const rules = [rule("deny", pattern, { tool: "WebFetch" })];
+  expect(judged(rules, "https://buoy.example/a", "WebFetch")).toBeNull();
 });
 
 test("the strictest match wins, and a rule that has run out does not count", () => {

@@ -53,10 +53,15 @@ function subjectOfCommand({ text, whole, spellings }: SimpleCommand): Subject {
 /** The usual home folders. The server, which previews a rule, does not know the agent's own. */
 const HOME = /^\/(root|(home|Users)\/[^/]+)(?=\/|$)/;
 
+/** A URL's host in one spelling: lower case, ASCII, and without a closing dot. */
+function hostOf(url: string): string {
+  return new URL(url).hostname.replace(/\.$/, "");
+}
+
 /** A pattern may name a path whole, from the working folder or by its name, and a URL by its host. */
 function subjectOfPath({ target, cwd }: ToolCall): Subject {
   if (/^https?:/i.test(target) && URL.canParse(target)) {
-    const hostname = new URL(target).hostname.replace(/\.$/, "");
+    const hostname = hostOf(target);
     return { text: target, names: [target], looseNames: [hostname, `domain:${hostname}`] };
   }
   const isWhole = target.startsWith("/");
@@ -96,13 +101,19 @@ function withAnyFolders(pattern: string, most = 4): string[] {
   return ["", "*/"].flatMap((each) => withAnyFolders(pattern.replace("**/", each), most - 1));
 }
 
+/** A host's name in any script, which may hold stars. */
+const HOST = /^[\p{L}\p{M}\p{N}*.-]+\.[\p{L}\p{M}]+\.?$/u;
+
 /** A pattern, and what it means in Claude Code's own settings, from which people copy their rules. */
 function readingsOf(pattern: string): string[] {
   const meant = pattern
     .replace(/:\*$/, " *")
     .replace(/^\/\//, "/")
     .replace(/^domain:.*/, (domain) => domain.toLowerCase());
-  return [...new Set([pattern, ...withAnyFolders(meant)])];
+  const name = pattern.replace(/^domain:/, "");
+  const url = `http://${name}`;
+  const asHost = HOST.test(name) && URL.canParse(url) ? [`domain:${hostOf(url)}`] : [];
+  return [...new Set([pattern, ...withAnyFolders(meant), ...asHost])];
 }
 
 /** Whether a command that is known only up to a point could turn out to fit a rule. */
