@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { MASK } from "@/lib/text/mask";
 import { matchesRequest } from "./requests";
 
 test.each([
@@ -10,6 +11,7 @@ test.each([
   ["release 2.1", "Release 1.2", false],
   ["release 2.1", "Is 2.1 fit to release?", true],
   ["dry-run", "Run it while the deck is dry", false],
+  ["secret masked", `Use the token ${MASK}?`, true],
   ["--dry-run,tides", "Tides: a dry run.", true],
 ])("a rule on the words %j and the subject %j: %s", (words, subject, matches) => {
   const request = { toolCall: false, type: "request", session: "tides", subject };
