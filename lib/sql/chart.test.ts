@@ -79,3 +79,14 @@ test("a row whose value is NULL keeps its place, with no value", () => {
     { label: "ibis", values: [2] },
   ]);
 });
+
+test("a row with neither a date nor a value does not keep a chart from being over days", () => {
+  const rows = [
+    [null, null],
+    ["2026-03-01", 0.5],
+    ["2026-03-03", 1.5],
+  ];
+  const plot = plotOf({ columns: ["day", "mean"], rows }, AUTOMATIC);
+  expect(plot.overDays).toBe(true);
+  expect(plot.points.map(({ values }) => values)).toEqual([[0.5], [null], [1.5]]);
+});

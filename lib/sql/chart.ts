@@ -72,7 +72,8 @@ export function plotOf({ columns, rows }: SqlResult, chart: SqlChart): Plot | nu
   const names = namesToShow(sizes);
   const series = names.length < sizes.size ? [...names, "all others"] : names;
   const labels = [...new Set(rows.map((row) => labelOf(row[x])))];
-  const days = daysAmong(labels);
+  // Undated records are grouped in a row of NULL, which is left out if it has no value to draw.
+  const days = daysAmong(labels) ?? daysAmong(cells.map(({ label }) => label));
   // A query that counts gives no row for what it never finds, so there a missing value is 0.
   const isCount = rows.every((row) => ys.every((place) => Number.isInteger(row[place])));
   const points = new Map(
