@@ -70,6 +70,8 @@ function withoutGitOptions(args: Argument[]): Argument[] {
 const textOf = (some: Argument[]): string => some.map(({ value }) => value).join(" ");
 const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 const isOption = (word: Argument | undefined): boolean => word?.value.startsWith("-") ?? false;
+/** Whether a wrapper's word is an option, a number or an assignment, and so names no program. */
+const isSetting = ({ value }: Argument): boolean => /^[-\d]|=/.test(value);
 
 /** A command with its program's path in full, and from each of its last folders on. */
 function spellingsOfPath({ value: path }: Argument, args: Argument[]): string[] {
@@ -183,12 +185,16 @@ function commandsOfWords(
     if (/^-|=/.test(word.value) || (isDynamic(word) && !isInUnknownFolder(word))) return [];
     // The words after a second wrapper are already among those that are tried here.
     const next = WRAPPERS.test(nameOf(word.value)) ? DEEPEST : depth + 1;
-    // The word may be a mere argument, so a variable in it is no reason to hold the call.
-    return commandsOfWords([{ value: word.value }, ...args.slice(place + 1)], false, next);
+    // After another program the word may be a mere argument, so its variable must not hold the call.
+    const isFirst = args
+      .slice(0, place)
+      .every((each) => isSetting(each) || WRAPPERS.test(each.value));
+    const start = isFirst ? word : { value: word.value };
+    return commandsOfWords([start, ...args.slice(place + 1)], false, next);
   });
   const runsVariable =
     args.some((word) => isDynamic(word) && !word.value.includes("=")) &&
-    args.every((word) => isDynamic(word) || /^[-\d]|=/.test(word.value));
+    args.every((word) => isDynamic(word) || isSetting(word));
   return [own, ...wrapped, ...(runsVariable ? [UNKNOWN] : [])];
 }
 
