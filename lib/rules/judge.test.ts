@@ -121,6 +121,13 @@ test("a variable after a pattern's first star holds the call, unless the pattern
   expect(judged([rule("deny", "*--force*")], 'echo "$branch"')).toBeNull();
 });
 
+test("a shell's script whose folder is a variable is held as that program would be", () => {
+  const command = 'bash -e "$DIR/deploy.sh" "$OUT/log"';
+  expect(judged([rule("deny", "scripts/deploy.sh*")], command)).toBe("ask");
+  expect(judged([rule("deny", "scripts/deploy.sh*")], 'bash test.sh "$OUT/log"')).toBeNull();
+  expect(judged([rule("deny", "git push*"), rule("ask", "*/.env*")], command)).toBeNull();
+});
+
 test("a program whose folder is a variable is held by a rule on a folder, and is never allowed", () => {
   expect(judged([rule("deny", "/opt/tools/*")], '"$TOOLS/deploy"')).toBe("ask");
   expect(judged([rule("deny", "*/tools/deploy *")], '"$TOOLS/deploy"')).toBe("ask");

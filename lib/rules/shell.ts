@@ -14,7 +14,7 @@ export interface SimpleCommand {
   pipe: string | null;
   /** If a word is known only when it runs, such as `$branch`: the text before that word. */
   knownStart: string | null;
-  /** The program's name is known and its folder is not, as in `$ROOT/sync.sh`. */
+  /** The name of the program or script is known and its folder is not, as in `$ROOT/sync.sh`. */
   hasUnknownFolder: boolean;
   /** A redirection sends its output to a file. */
   writesFile: boolean;
@@ -126,7 +126,9 @@ function commandsOfShell(own: SimpleCommand, args: Argument[], depth: number): S
   if (has(/^--(version|help)$/)) return [own];
   if (!script || has(/^-\w*s\w*$/)) return [own, UNKNOWN];
   if (has(/^-\w*c\w*$/)) return [own, ...simpleCommandsIn(script.value, depth + 1)];
-  return [{ ...own, spellings: [...own.spellings, ...spellingsOfPath(script, rest)] }];
+  const spellings = [...own.spellings, ...spellingsOfPath(script, rest)];
+  const hasUnknownFolder = own.hasUnknownFolder || isInUnknownFolder(script);
+  return [{ ...own, spellings, hasUnknownFolder }];
 }
 
 /** The commands that `find` runs. Each follows an option such as `-exec`, up to `;` or `{} +`. */
