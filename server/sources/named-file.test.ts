@@ -28,7 +28,8 @@ test.each([
     clock.now += readingMs;
     return { facts: [], isWhole: true, note: null };
   }
-  const source = followNamedFile("events", file, read, { factStore, emit: () => undefined });
+  const context = { factStore, emit: () => undefined };
+  const source = followNamedFile("events", file, read, () => "", context);
   onTestFinished(source.stop);
   await source.firstRead;
 

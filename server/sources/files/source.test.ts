@@ -185,7 +185,7 @@ test("takes status, budget, backlog and schedule from what an agent publishes", 
       budget: null,
       backlog: null,
       watched: false,
-      caveats: ['transport.unprocessed is not a number: "some"'],
+      caveats: ['transport.unprocessed is not a count: "some"'],
     },
   ]);
   expect([total("actions"), total("messages")]).toEqual([1, 0]);
