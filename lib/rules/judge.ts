@@ -54,14 +54,14 @@ function subjectOfCommand({ text, whole, spellings }: SimpleCommand): Subject {
 const HOME = /^\/(root|(home|Users)\/[^/]+)(?=\/|$)/;
 
 /** A URL's host in one spelling: lower case, ASCII, and without a closing dot. */
-function hostOf(url: string): string {
+function hostnameOf(url: string): string {
   return new URL(url).hostname.replace(/\.$/, "");
 }
 
 /** A pattern may name a path whole, from the working folder or by its name, and a URL by its host. */
 function subjectOfPath({ target, cwd }: ToolCall): Subject {
   if (/^https?:/i.test(target) && URL.canParse(target)) {
-    const hostname = hostOf(target);
+    const hostname = hostnameOf(target);
     return { text: target, names: [target], looseNames: [hostname, `domain:${hostname}`] };
   }
   const isWhole = target.startsWith("/");
@@ -104,16 +104,20 @@ function withAnyFolders(pattern: string, most = 4): string[] {
 /** A host's name in any script, which may hold stars. */
 const HOST = /^[\p{L}\p{M}\p{N}*.-]+\.[\p{L}\p{M}]+\.?$/u;
 
+/** Spells a pattern that names a host as a call's host is spelt. Other patterns give nothing. */
+function asDomain(pattern: string): string[] {
+  const name = pattern.replace(/^domain:/, "");
+  const url = `http://${name}`;
+  return HOST.test(name) && URL.canParse(url) ? [`domain:${hostnameOf(url)}`] : [];
+}
+
 /** A pattern, and what it means in Claude Code's own settings, from which people copy their rules. */
 function readingsOf(pattern: string): string[] {
   const meant = pattern
     .replace(/:\*$/, " *")
     .replace(/^\/\//, "/")
     .replace(/^domain:.*/, (domain) => domain.toLowerCase());
-  const name = pattern.replace(/^domain:/, "");
-  const url = `http://${name}`;
-  const asHost = HOST.test(name) && URL.canParse(url) ? [`domain:${hostOf(url)}`] : [];
-  return [...new Set([pattern, ...withAnyFolders(meant), ...asHost])];
+  return [...new Set([pattern, ...withAnyFolders(meant), ...asDomain(pattern)])];
 }
 
 /** Whether a command that is known only up to a point could turn out to fit a rule. */
