@@ -10,17 +10,23 @@ import { followPeer } from "@/server/sources/peers/source";
 import { followReports } from "@/server/sources/reports";
 import { keepTotals, KEPT_RUNS_ROOT } from "@/server/sources/transcripts/totals";
 
-/** The NATS client is loaded only by a replica. */
-function followBus(bus: NatsSettings, context: SourceContext): RunningSource {
+/** Follows the journal's pauses and the hosts. The NATS client is loaded only by a replica. */
+function followCluster(
+  bus: NatsSettings,
+  journalFile: string,
+  context: SourceContext,
+): RunningSource[] {
+  const pauses = followJournalPauses(journalFile, context);
   let started: RunningSource | null = null;
   const starting = import("@/server/cluster/nats/follow-hosts").then(
-    async ({ followHosts }) => (started = await followHosts(bus, context)),
+    async ({ followHosts }) => (started = await followHosts(bus, context, pauses.waitingResumes)),
   );
-  return {
+  const hosts: RunningSource = {
     firstRead: starting.then(({ firstRead }) => firstRead),
     poll: () => started?.poll(),
     stop: () => (started ? started.stop() : void starting.then(({ stop }) => stop())),
   };
+  return [pauses, hosts];
 }
 
 /** Everything that the index is made from. */
@@ -38,7 +44,7 @@ function followAllSources(settings: Settings, given: SourceContext): RunningMesh
   const mesh = followMesh({ ...settings, journalFile, isElsewhere }, context);
   const own = [
     followReports(journalFile, context),
-    ...(bus ? [followJournalPauses(journalFile, context)] : []),
+    ...(bus ? followCluster(bus, journalFile, context) : []),
   ];
   const all = [
     mesh,
@@ -46,7 +52,6 @@ function followAllSources(settings: Settings, given: SourceContext): RunningMesh
     ...peers.map((peer) =>
       followPeer(peer, context, historyDays > 0 ? openRowKeeper(journalFile, peer.url) : null),
     ),
-    ...(bus ? [followBus(bus, context)] : []),
   ];
 
   return {

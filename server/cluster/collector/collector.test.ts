@@ -14,7 +14,9 @@ import { retireHost } from "@/server/cluster/nats/retire";
 import { seal } from "@/server/cluster/nats/signed";
 import { ensureStream, FACTS, SUBJECTS } from "@/server/cluster/nats/streams";
 import { changeBudget } from "@/server/commands/budget";
+import { giveUp } from "@/server/commands/deliveries";
 import { sendDirective } from "@/server/commands/directive";
+import { answerHook } from "@/server/commands/hooks";
 import { resolveFlag } from "@/server/commands/review";
 import { journalFileIn } from "@/server/journal/file";
 import { openJournal } from "@/server/journal/journal";
@@ -304,6 +306,31 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
       ["sync-pause-tern"],
     ]);
     await expect.poll(() => readdirSync(south.settings.runDir)).toEqual([]);
+  });
+
+  test("that is unreachable at a resume keeps nobody else paused, unless the resume is given up", async () => {
+    const { replica, collect } = await setUp();
+    const { commands } = replica;
+    const north = await collect();
+    await expect.poll(() => statusOf(replica)).toBe("nominal");
+    const stop = () => answerHook(commands, "wren", { session: null, installedAt: null }).stop;
+    await commands.breaker.set("ana", BreakerBody.parse({ paused: true }));
+    await expect.poll(() => commands.breaker.state(null).hosts).toMatchObject([{ paused: true }]);
+    await north.stop();
+
+    await commands.breaker.set("ana", BreakerBody.parse({ paused: false }));
+    await expect.poll(stop).toBeNull();
+    expect(commands.breaker.state(null)).toMatchObject({ paused: false, failing: [{}] });
+
+    const failing = () => replica.all("deliveries", "state=failing");
+    await expect.poll(failing).toHaveLength(1);
+    await giveUp(commands, "ana", failing()[0].id, { note: "It is gone" });
+    await expect.poll(stop).not.toBeNull();
+
+    await commands.breaker.set("ana", BreakerBody.parse({ paused: false }));
+    await collecting(north.settings);
+    await expect.poll(() => readdirSync(north.settings.runDir)).toEqual([]);
+    await expect.poll(() => statusOf(replica)).toBe("nominal");
   });
 
   test("that returns after it was retired obeys no pause that was lifted meanwhile", async () => {

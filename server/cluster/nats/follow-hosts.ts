@@ -7,7 +7,7 @@ import { connectNats } from "./connect";
 import { openAssembler } from "./fact-batch";
 import { followStream } from "./follow-stream";
 import { openHostFeed } from "./host-feed";
-import { NATS_ROOT } from "./journal-pauses";
+import { NATS_ROOT, type WaitingResume } from "./journal-pauses";
 import type { StreamMessage } from "./read-next";
 import { FACTS, SUBJECTS } from "./streams";
 
@@ -26,10 +26,11 @@ const BUS: Part = { root: NATS_ROOT, folder: "NATS", owner: null, path: ".", tab
 export async function followHosts(
   settings: NatsSettings,
   context: SourceContext,
+  waitingResumes: () => WaitingResume[],
 ): Promise<RunningSource> {
   const { factStore, emit } = context;
   const bus = await connectNats(settings, { name: "replica", patienceMs: Infinity, quiet: true });
-  const feed = openHostFeed(context);
+  const feed = openHostFeed(context, waitingResumes);
   const assembler = openAssembler();
   let read = stored<{ stream: string; position: number } | null>(
     factStore.find(BUS)?.stamp ?? "null",
@@ -93,7 +94,7 @@ export async function followHosts(
       live = true;
       feed.markSilentHosts(Date.now());
     }),
-    poll: () => undefined,
+    poll: feed.updatePauses,
     stop() {
       clearInterval(checking);
       following.stop();

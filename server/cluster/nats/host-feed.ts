@@ -1,10 +1,11 @@
 import { hostOf, onHost } from "@/lib/agents/place";
 import { sumOf } from "@/lib/statistics/rate";
 import { stored } from "@/server/platform/sql";
-import type { ChangeBatch, SourceContext } from "@/server/sources/batch";
+import type { ChangeBatch, Fact, SourceContext } from "@/server/sources/batch";
 import { upsertBatch, replaceBatch, removeBatch } from "@/server/sources/diff";
 import type { FactBatch } from "./fact-batch";
 import { HOST_ROOT, hostFacts, hostPart, type HostState, isReachable } from "./host-state";
+import type { WaitingResume } from "./journal-pauses";
 import { isValidFact } from "./valid-fact";
 
 /** Who sent a fact batch, where it is in the stream, and when it came. */
@@ -25,6 +26,8 @@ export interface HostFeed {
   reject: (host: string) => void;
   /** Marks as unreachable the hosts that have missed too many heartbeats. */
   markSilentHosts: (now: number) => void;
+  /** Brings the hosts' pauses up to date with the resumes that wait. */
+  updatePauses: () => void;
   /**
    * Returns batches that save the state of each host from which only heartbeats have come since its
    * last save.
@@ -32,7 +35,26 @@ export interface HostFeed {
   stamps: () => ChangeBatch[];
 }
 
-export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
+function isPause(fact: Fact): boolean {
+  return fact.type === "record" && fact.draft.kind === "pauses";
+}
+
+/** Applies what a host's batches say of its run directory to the facts of its pause files. */
+function pausesAfter(pauses: Fact[], { runDir, batches }: FactBatch): Fact[] {
+  const byKey = new Map(pauses.map((fact) => [fact.key, fact]));
+  for (const { part, gone, removals, upserts } of batches) {
+    if (part.root !== `run:${runDir}`) continue;
+    if (gone) byKey.clear();
+    for (const key of removals) byKey.delete(key);
+    for (const fact of upserts.filter(isValidFact).filter(isPause)) byKey.set(fact.key, fact);
+  }
+  return [...byKey.values()];
+}
+
+export function openHostFeed(
+  { factStore, emit }: SourceContext,
+  waitingResumes: () => WaitingResume[],
+): HostFeed {
   const hosts = new Map<string, HostState>();
   const unsaved = new Set<string>();
   for (const { root } of factStore.sites()) {
@@ -42,7 +64,7 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
   }
 
   const stamped = (state: HostState): ChangeBatch => ({
-    ...replaceBatch(factStore, hostPart(state), hostFacts(state)),
+    ...replaceBatch(factStore, hostPart(state), hostFacts(state, waitingResumes())),
     stamp: JSON.stringify(state),
   });
 
@@ -87,7 +109,11 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
         .filter(({ gone }) => !gone)
         .map((batch) => ({
           ...batch,
-          upserts: upsertBatch(factStore, batch.part, batch.upserts).upserts,
+          upserts: upsertBatch(
+            factStore,
+            batch.part,
+            batch.upserts.filter((fact) => !isPause(fact)),
+          ).upserts,
         })),
     );
     return (
@@ -140,6 +166,7 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
       left: mark === "leaves",
       upSince: mark === "leaves" ? null : (known?.upSince ?? at),
       agents: [...agents],
+      pauses: pausesAfter(kept?.pauses ?? [], factBatch),
       rejected: mark === "opens" ? null : (kept?.rejected ?? null),
     };
 
@@ -169,6 +196,10 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
     markSilentHosts(now) {
       for (const state of hosts.values())
         if (state.upSince !== null && !isReachable(state, now)) store({ ...state, upSince: null });
+    },
+    updatePauses() {
+      const batches = [...hosts.values()].filter(({ pauses }) => pauses.length > 0).map(stamped);
+      emit(batches.filter(({ upserts, removals }) => upserts.length + removals.length > 0));
     },
     stamps() {
       const states = [...unsaved].flatMap((name) => hosts.get(name) ?? []);

@@ -3,6 +3,7 @@ import type { Tier } from "@/lib/model/base";
 import { isoTime, timeFields } from "@/lib/time/moment";
 import type { Fact, Part } from "@/server/sources/batch";
 import { type Common, recordFact } from "@/server/sources/values/draft";
+import type { WaitingResume } from "./journal-pauses";
 
 export const HOST_ROOT = "collector";
 const MISSED_HEARTBEATS = 3;
@@ -32,6 +33,8 @@ export interface HostState {
   /** When the host became reachable. Null while it is unreachable. */
   upSince: number | null;
   agents: string[];
+  /** The facts of its pause files. They are kept here, since not all of them go into the index. */
+  pauses: Fact[];
   /** How many facts or messages were malformed since the last snapshot, and when the first came. */
   rejected: { count: number; at: number } | null;
 }
@@ -45,8 +48,19 @@ export function isReachable({ left, heardAt, heartbeatMs }: HostState, now: numb
   return !left && now - heardAt <= MISSED_HEARTBEATS * heartbeatMs;
 }
 
-/** Returns a host's source record, and a record for each of its problems. */
-export function hostFacts(state: HostState): Fact[] {
+/**
+ * Leaves out a pause file whose resume waits only because the host is unreachable, or has just
+ * returned. Such a file would keep every hook and reporting agent of the cluster paused.
+ */
+function pausesInForce({ name, upSince, pauses }: HostState, resumes: WaitingResume[]): Fact[] {
+  const lifted = resumes
+    .filter(({ host, triedAt }) => host === name && (upSince === null || upSince > triedAt))
+    .flatMap(({ filenames }) => filenames);
+  return pauses.filter(({ key }) => !lifted.includes(key));
+}
+
+/** Returns a host's source record, its pauses, and a record for each of its problems. */
+export function hostFacts(state: HostState, resumes: WaitingResume[]): Fact[] {
   const { name, upSince, heardAt, left, whole, loading, shares, rejected } = state;
   const about = (at: number | null): Common & { path: string } => ({
     agent: null,
@@ -74,6 +88,7 @@ export function hostFacts(state: HostState): Fact[] {
       progress: null,
       schemaVersion: null,
     }),
+    ...pausesInForce(state, resumes),
   ];
   if (upSince === null) {
     const why = left ? "its collector was stopped" : "its collector sends no heartbeats";

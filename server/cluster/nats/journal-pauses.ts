@@ -1,5 +1,7 @@
+import { hostOf } from "@/lib/agents/place";
 import { timeFields } from "@/lib/time/moment";
-import { entryOf, linksAfter } from "@/server/journal/entry";
+import { entryOf, type JournalEntry, linksAfter } from "@/server/journal/entry";
+import { deliveriesById } from "@/server/journal/outbox";
 import { sqlOn } from "@/server/platform/sql";
 import { openSqlite } from "@/server/platform/sqlite";
 import type { Fact, Part, RunningSource, SourceContext } from "@/server/sources/batch";
@@ -11,6 +13,18 @@ export const NATS_ROOT = "nats";
 
 const PART: Part = { root: NATS_ROOT, folder: "NATS", owner: null, path: "breaker", table: null };
 
+/** A resume that a host has not confirmed yet. */
+export interface WaitingResume {
+  host: string | null;
+  filenames: string[];
+  /** When it was ordered or, if a try has failed since, when that was recorded. */
+  triedAt: number;
+}
+
+export interface JournalPauses extends RunningSource {
+  waitingResumes: () => WaitingResume[];
+}
+
 /**
  * Derives pauses from the journal's latest breaker commands, since a replica has no pause files.
  * They merge with the hosts' own pause files, and also apply to agents that have no host.
@@ -18,15 +32,31 @@ const PART: Part = { root: NATS_ROOT, folder: "NATS", owner: null, path: "breake
 export function followJournalPauses(
   journalFile: string,
   { factStore, emit }: SourceContext,
-): RunningSource {
+): JournalPauses {
   const sql = sqlOn(openSqlite(journalFile, { readonly: true, fileMustExist: true }));
   const pauses = new Map<string, Fact>();
+  const resumes = new Map<string, WaitingResume>();
   let seq = 0;
+
+  function trackResumes(entry: JournalEntry): void {
+    const { event } = entry;
+    const triedAt = Date.parse(entry.at);
+    for (const [id, delivery] of deliveriesById(entry)) {
+      if (delivery.type !== "pause" || delivery.content !== null) continue;
+      resumes.set(id, { host: hostOf(delivery.runDir), filenames: delivery.filenames, triedAt });
+    }
+    if (!("delivery" in event)) return;
+    const resume = resumes.get(event.delivery);
+    if (resume && event.action === "delivery.failed") resume.triedAt = triedAt;
+    else resumes.delete(event.delivery);
+  }
 
   function poll(): void {
     for (const link of linksAfter(sql, seq)) {
       seq = link.seq;
-      const event = entryOf(link)?.event;
+      const entry = entryOf(link);
+      if (entry) trackResumes(entry);
+      const event = entry?.event;
       if (event?.action !== "breaker.set") continue;
       const { agent, paused, reason, until } = event;
       const key = agent === null ? MESH_PAUSE : AGENT_PAUSE + agent;
@@ -39,5 +69,6 @@ export function followJournalPauses(
   }
 
   poll();
-  return { firstRead: Promise.resolve(), poll, stop: sql.close };
+  const waitingResumes = (): WaitingResume[] => [...resumes.values()];
+  return { firstRead: Promise.resolve(), poll, stop: sql.close, waitingResumes };
 }
