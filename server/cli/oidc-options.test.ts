@@ -22,11 +22,19 @@ test("a directory's group may be named after a role", () => {
 });
 
 test.each([
+  ["group:a=operator,cn=x=operator", "cn=x"],
+  ["group:cn=ops,dc=reef=operator, cn=lab,dc=reef=viewer", "cn=lab,dc=reef"],
+])("%s is refused, with the group that lacks its prefix", (text, group) => {
+  expect(() => rolesIn(text)).toThrow(`"${group}" lacks "group:"`);
+});
+
+test.each([
   "group:ops=operater,group:lab=viewer",
   "group:ops,ana@reef.example=viewer",
   "group:ops=operator,lab=viewer",
   "ana@reef.example=viewer,cn=ops,dc=reef=operator",
   "group:ops=viewer,lab=viewer,crew=operator",
+  "group:cn=viewer,lab=operator",
 ])("the mistake in %s is not taken for a group's name", (text) => {
   expect(() => rolesIn(text)).toThrow("Write it as group:NAME=ROLE");
 });

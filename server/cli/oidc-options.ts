@@ -35,15 +35,24 @@ function parseHours(text: string): number {
 
 /** A comma ends a pair only before another pair or at the end, since a group's name can hold one. */
 const BETWEEN_PAIRS = /,(?=[\s,]*(?:group:|$)|[^,=]*@)/i;
-/** The `group:ops=operator,lab` of two pairs, of which the second lacks its `group:`. */
-const RUN_TOGETHER = /=\s*(?:viewer|researcher|operator)\s*,[^=]*$/i;
+/**
+ * Finds where a pair has ended inside what would be one group's name, as in `ops=operator,lab`.
+ * A directory's name such as `cn=operator,ou=groups` does not count.
+ */
+const RUN_TOGETHER =
+  /(?![:,]\s*(?:cn|ou|o|dc)=\w+,[^,]*=)[:,][^:,]*=\s*(?:viewer|researcher|operator)\s*,\s*(.*)/i;
 
 function collectRoles(text: string, earlier: RoleMapping = {}): RoleMapping {
   const pairs = collect(text, [], BETWEEN_PAIRS).map((pair): [string, Role] => {
     const [, who = "", name] = /^(.*?)\s*=\s*(\w+)$/.exec(pair) ?? [];
     const role = PersonsRole.safeParse(name?.toLowerCase()).data;
     const isNamed = who.startsWith(GROUP_PREFIX) || (who.includes("@") && !who.includes(","));
-    if (role && isNamed && !RUN_TOGETHER.test(who)) return [who, role];
+    const [, unprefixed] = RUN_TOGETHER.exec(who) ?? [];
+    if (unprefixed !== undefined)
+      throw new InvalidArgumentError(
+        `Write it as group:NAME=ROLE: "${unprefixed}" lacks "group:".`,
+      );
+    if (role && isNamed) return [who, role];
     throw new InvalidArgumentError(
       "Write it as group:NAME=ROLE or ADDRESS=ROLE, where ROLE is viewer, researcher or operator.",
     );
