@@ -57,6 +57,13 @@ test("a request from behind a collector is approved on one replica, and its outc
     "give its --nats",
   );
 
+  await visit(page, `${first.url}/settings/connect`);
+  await expect(panel(page, "Govern an agent").locator("pre")).toContainText([
+    "compositor collect FOLDER --nats NATS_URL",
+    "compositor collect FOLDER --nats NATS_URL --transcripts",
+    "--role reporter --nats NATS_URL",
+  ]);
+
   // The session that was opened on the first replica holds on the second.
   expect(await south.stop()).toBe(0);
   await visit(other, `${second.url}/agents/tern`);

@@ -19,6 +19,8 @@ export const Caller = z.object({
   csrf: text,
   /** What anyone may read on this server without a key. Null if reading needs a key. */
   withoutKey: Audience.nullable(),
+  /** Whether the server that answers is a replica in a cluster. */
+  replica: z.boolean(),
 });
 export type Caller = z.infer<typeof Caller>;
 

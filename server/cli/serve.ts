@@ -145,7 +145,7 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
   );
   replica?.setEngine(engine);
   const services = assemble(engine, {
-    policy: policyOf(options, oidc),
+    policy: { ...policyOf(options, oidc), replica: replica !== null },
     databaseWriter: databaseWriterProcess(bundled("database-writer.js")),
     toHost: replica?.toHost(ttlOf(engine.settings)),
     queryScript: bundled("query.js"),

@@ -2,7 +2,7 @@
 
 import { type ReactNode, useSyncExternalStore } from "react";
 import { useTotal } from "@/components/records/list/use-list";
-import { useSeesAllTiers, useSummary } from "@/components/records/live/provider";
+import { useCaller, useSeesAllTiers, useSummary } from "@/components/records/live/provider";
 import { Anchor } from "@/components/ui/anchor";
 import { Panel } from "@/components/ui/panel";
 import { Segment } from "@/components/ui/segment";
@@ -44,6 +44,10 @@ export function FirstSteps(): ReactNode {
   const held = useTotal("approvals", HELD_CALLS);
   const watched = agents.find((agent) => agent.watched);
   const name = watched && /^[\w.-]+$/.test(watched.id) ? watched.id : "NAME";
+  const { replica } = useCaller();
+  const watch = replica ? "compositor collect FOLDER --nats NATS_URL" : "compositor FOLDER";
+  const addKey = `compositor keys add ${name} --role reporter`;
+  const install = `compositor hook install FOLDER --url ${origin} --key`;
   return (
     <Panel
       title="Govern an agent"
@@ -53,25 +57,29 @@ export function FirstSteps(): ReactNode {
       <ol className="flex max-w-3xl flex-col gap-4">
         <Step title="Watch its folder" isDone={watched !== undefined}>
           <p>
-            Start Compositor on a folder that has a state.db or transport files. It writes there
-            only on your command.
+            Start {replica ? "a collector" : "Compositor"} on a folder that has a state.db or
+            transport files. It writes there only on your command.
+            {replica ? " NATS_URL is the address of the cluster's NATS server." : null}
           </p>
-          <ShellCommands lines={["compositor FOLDER"]} />
+          <ShellCommands lines={[watch]} />
         </Step>
         <Step title="Follow its transcripts" isDone={Boolean(runs)}>
           <p>They give each run a timeline, and a cost in dollars.</p>
-          <ShellCommands lines={["compositor FOLDER --transcripts ~/.claude/projects"]} />
+          <ShellCommands lines={[`${watch} --transcripts ~/.claude/projects`]} />
         </Step>
         <Step title="Install its hook" isDone={agents.some(({ enforcement }) => enforcement)}>
           <p>
-            The agent then asks Compositor before each tool call. If you gave a data directory, give
-            it to the first command too.
+            The agent then asks Compositor before each tool call.{" "}
+            {replica
+              ? "Run the first command on a replica's machine, with its data directory and cluster secret. It prints the KEY for the second, which you run on the agent's machine."
+              : "If you gave a data directory, give it to the first command too."}
           </p>
           <ShellCommands
-            lines={[
-              `KEY=$(compositor keys add ${name} --role reporter)`,
-              `compositor hook install FOLDER --url ${origin} --key "$KEY"`,
-            ]}
+            lines={
+              replica
+                ? [`${addKey} --nats NATS_URL`, `${install} KEY`]
+                : [`KEY=$(${addKey})`, `${install} "$KEY"`]
+            }
           />
         </Step>
         <Step title="Hold a first call" isDone={Boolean(held)}>

@@ -28,6 +28,8 @@ export interface Policy {
   /** Every request comes through a proxy, which adds the address that it came from. */
   proxied?: boolean;
   oidc?: OidcSettings | null;
+  /** The server was started with `--nats`. */
+  replica?: boolean;
 }
 
 /** Reads a request's header. */
@@ -88,10 +90,11 @@ export function authenticatorOf(keyring: Keyring, policy: Policy, instance: stri
   const sessionOf = (header: HeaderOf): string | null =>
     parse(header("cookie") ?? "")[cookieName] || null;
   const withoutKey = audienceWithoutKey(policy);
+  const { replica = false } = policy;
 
   function callerOf({ name, role }: Pick<KeyInfo, "name" | "role">, csrf: string | null): Caller {
     const audience = hasRole({ role }, "researcher") ? "full" : "open";
-    return { name, role, audience, csrf, withoutKey };
+    return { name, role, audience, csrf, withoutKey, replica };
   }
 
   function identify(header: HeaderOf): Caller | null {
@@ -109,7 +112,7 @@ export function authenticatorOf(keyring: Keyring, policy: Policy, instance: stri
     if (key) return callerOf(key, digestOf(`csrf ${session ?? ""}`));
     // An ended session must not fall back to anonymous reading, which may show more than it did.
     if (session !== null || withoutKey === null) return null;
-    return { name: null, role: null, audience: withoutKey, csrf: null, withoutKey };
+    return { name: null, role: null, audience: withoutKey, csrf: null, withoutKey, replica };
   }
 
   return {
