@@ -2,7 +2,7 @@ import { cpSync, existsSync, readdirSync, rmSync, writeFileSync } from "node:fs"
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { pipeline } from "node:stream";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { transcriptWriter } from "@/demo/work/transcript";
 import { BreakerBody } from "@/lib/api/commands";
 import { DirectiveBody } from "@/lib/api/directives";
@@ -332,6 +332,35 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
     await expect.poll(() => readdirSync(north.settings.runDir)).toEqual([]);
     await expect.poll(() => statusOf(replica)).toBe("nominal");
   });
+
+  test.for([
+    [true, ["mesh-pause"]],
+    [false, []],
+  ])(
+    "that a loading replica finds late is paused if the pause still holds: %s",
+    async ([holds, files]) => {
+      const { bus, replica, collect } = await setUp();
+      const { breaker } = replica.commands;
+      const other = await replicaOn(bus);
+      const loaded = replica.engine.mesh();
+      const loading = vi.spyOn(replica.engine, "mesh").mockReturnValue({ ...loaded, ready: false });
+      const [pause, resume] = [true, false].map((paused) => BreakerBody.parse({ paused }));
+
+      expect((await breaker.set("ana", pause)).failure).toContain("not read every host");
+      expect(breaker.state(null).writing).toBe(1);
+      await expect(breaker.set("ana", resume)).rejects.toMatchObject({ status: 503 });
+      if (!holds) await other.commands.breaker.set("bo", resume);
+      await expect.poll(() => replica.total("pauses")).toBe(files.length);
+
+      const { runDir } = (await collect()).settings;
+      await expect.poll(() => breaker.state(null).hosts).toHaveLength(1);
+      await breaker.liftExpiredAndRecord();
+      await expect.poll(() => readdirSync(runDir)).toEqual(files);
+      loading.mockRestore();
+      await expect.poll(() => statusOf(replica)).toBe(holds ? "paused" : "nominal");
+      await expect.poll(() => breaker.state(null)).toMatchObject({ paused: holds, writing: 0 });
+    },
+  );
 
   test("that returns after it was retired obeys no pause that was lifted meanwhile", async () => {
     const { bus, replica, collect } = await setUp();

@@ -2,7 +2,6 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import { z } from "zod";
 import { hostOf } from "@/lib/agents/place";
 import type { BreakerBody, BreakerState } from "@/lib/api/commands";
 import { isRefusal, Refusal } from "@/lib/errors/refusal";
@@ -17,8 +16,9 @@ import type { TrackedDelivery } from "@/server/journal/outbox";
 import { checkSignature, type Signer, withSignature } from "@/server/journal/signature";
 import { hostsAmong, hostsOf } from "@/server/queries/hosts";
 import { readPauseFile, readPauses } from "@/server/sources/run-dir";
+import { followEarlyPauses } from "./early-pauses";
 import { expiredLeaseLifter } from "./leases";
-import { pauseDeliveries, pauseFileDeliveries, runDirsFor } from "./pause-files";
+import { pauseDeliveries, pauseFileDeliveries, PauseNote, runDirsFor } from "./pause-files";
 import { followSleepers, isSleepDelivery, sleepDeliveries, wakeDeliveryOf } from "./sleep";
 import type { UnrecordedPauses } from "./unrecorded";
 
@@ -28,19 +28,9 @@ const DELIVERY_WAIT_MS = 1000;
 const JOURNAL_WAIT_MS = 10;
 
 const STILL_WRITING = "It is still being written";
+const STILL_LOADING = "This replica has not read every host yet";
 const EFFECT =
   "A change takes effect at each agent's next cycle or, with the hook, at its next tool call. Work under way goes on until then.";
-
-/** The content of a pause file. It is enough to record the pause in the journal after a crash. */
-const PauseNote = z.object({
-  by: z.string(),
-  agent: z.string().nullable(),
-  reason: z.string().nullable(),
-  until: z.string().nullable(),
-  commandId: z.string(),
-  givenAt: z.string(),
-});
-type PauseNote = z.infer<typeof PauseNote>;
 
 export interface Breaker {
   /**
@@ -48,7 +38,7 @@ export interface Breaker {
    */
   set: (actor: string, body: BreakerBody) => Promise<{ failure: string | null }>;
   state: (agent: string | null) => BreakerState;
-  /** Retries and records any unrecorded pauses, and lifts the pauses whose lease has expired. */
+  /** Completes and records the pauses that need it, and lifts those whose lease has expired. */
   liftExpiredAndRecord: () => Promise<void>;
 }
 
@@ -63,6 +53,7 @@ export function openBreaker(
     // After a merge, an agent can also have a pause with no end, which outlasts the lease.
     wakesFor(agent, (pause) => pause.agent === agent && pause.until !== null),
   );
+  const earlyPauses = followEarlyPauses(context);
   let isRecovered = false;
 
   /**
@@ -93,6 +84,7 @@ export function openBreaker(
     const { by, ...command } = note;
     const content = `${JSON.stringify(withSignature(note, signer))}\n`;
     const deliveries = pauseDeliveries(context, note.agent, content);
+    earlyPauses.remember(note, deliveries);
     return unrecorded.carryOut(by, { action: "breaker.set", paused: true, ...command, deliveries });
   }
 
@@ -115,6 +107,7 @@ export function openBreaker(
       within(DELIVERY_WAIT_MS, tried),
       within(settings.bus ? DELIVERY_WAIT_MS : JOURNAL_WAIT_MS, recording),
     ]);
+    if (earlyPauses.mayMissHosts()) return `${STILL_LOADING}, and pauses each as it finds it`;
     return failure === undefined ? STILL_WRITING : failure;
   }
 
@@ -122,6 +115,8 @@ export function openBreaker(
    * Unlike a pause, a resume is recorded first, since agents must not start without an audit entry.
    */
   async function resume(actor: string, { agent, reason }: BreakerBody): Promise<string | null> {
+    if (settings.bus && !context.isIndexed())
+      throw new Refusal(503, `${STILL_LOADING}, so nothing was resumed. Try again.`);
     await unrecorded.record();
     // Finish the pause's `sleep_mode` writes first, since their outcomes say which agents to wake.
     await deliveryQueue.dispatch(({ delivery }) => isSleepDelivery(delivery));
@@ -187,7 +182,7 @@ export function openBreaker(
         hosts: settings.bus ? hostsOf(reader, agent) : [],
         effect: EFFECT,
         unrecorded: unrecorded.problem(),
-        writing: open.length - failing.length,
+        writing: open.length - failing.length + Number(earlyPauses.mayMissHosts()),
         failing: failing.map(({ delivery, note }) => ({
           agent: "agent" in delivery ? delivery.agent : null,
           error: note ?? "",
@@ -202,6 +197,8 @@ export function openBreaker(
         isRecovered = true;
         recover();
       }
+      for (const note of earlyPauses.takeDue())
+        if (!hasExpired(note)) void pause({ ...note, commandId: randomUUID() });
       if (unrecorded.problem() !== null) {
         await unrecorded.retry();
         await unrecorded.record().catch((error: unknown) => {
@@ -217,7 +214,7 @@ function isPaused(agent: string | null, pauses: Pause[]): boolean {
   return pauses.some((pause) => covers(pause, agent));
 }
 
-function hasExpired({ until }: Pause): boolean {
+function hasExpired({ until }: Pick<Pause, "until">): boolean {
   return until !== null && Date.parse(until) <= Date.now();
 }
 

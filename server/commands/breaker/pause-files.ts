@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { hostOf, isPeer } from "@/lib/agents/place";
 import { isRefusal, Refusal } from "@/lib/errors/refusal";
 import { foldersOf, namesOf } from "@/server/commands/addressees";
@@ -8,6 +9,17 @@ import { hostsOf } from "@/server/queries/hosts";
 import { recordOr404 } from "@/server/queries/record";
 import { AGENT_PAUSE, MESH_PAUSE } from "@/server/sources/run-dir";
 import { agentsOnDisk, sleepDeliveries, sleepInFolder } from "./sleep";
+
+/** The content of a pause file. It is enough to record the pause in the journal after a crash. */
+export const PauseNote = z.object({
+  by: z.string(),
+  agent: z.string().nullable(),
+  reason: z.string().nullable(),
+  until: z.string().nullable(),
+  commandId: z.string(),
+  givenAt: z.string(),
+});
+export type PauseNote = z.infer<typeof PauseNote>;
 
 /** Returns every delivery of a pause. If the index is damaged, the agents are found on disk. */
 export function pauseDeliveries(
