@@ -2,10 +2,13 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { BreakerBody, DecisionBody } from "@/lib/api/commands";
+import { DirectiveBody } from "@/lib/api/directives";
 import { authoriseReporter } from "@/server/api/auth/reporters";
 import { servicesOn } from "@/testing/serving";
 import { watching } from "@/testing/watching";
+import { sendDirective } from "./directive";
 import { answerHook } from "./hooks";
+import { reporterFor } from "./reporter";
 import { giveVerdict } from "./verdict";
 
 async function setUp(settings = {}) {
@@ -84,6 +87,18 @@ test("an agent reads paused only once it has been told", async () => {
   await mesh.engine.catchUp();
   expect(mesh.total("pauses")).toBe(2);
   expect(mesh.all("agents")).toMatchObject([{ status: "paused" }]);
+});
+
+test("each key of a merged agent gets a directive once", async () => {
+  const { services, reporter } = await setUp({ aliases: { jenny: "wren" } });
+  const other = reporterFor(services.engine, "jenny", () => undefined);
+  for (const each of [reporter, other]) await each.heartbeat({});
+  const body = DirectiveBody.parse({ to: ["wren"], subject: "Sound the bay" });
+  const { id } = await sendDirective(services.commands, "ana", body);
+  for (const each of [reporter, other]) {
+    expect(await each.heartbeat({})).toMatchObject({ directives: 1 });
+    expect(await each.directives()).toMatchObject({ items: [{ id }] });
+  }
 });
 
 test.for([

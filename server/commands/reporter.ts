@@ -66,7 +66,11 @@ export function reporterFor(engine: Engine, agent: string, assertKeyValid: () =>
 
   function awaitingReply(): FollowUp[] {
     const where = "INDEXED BY awaited WHERE waiting AND agent = ? AND type = 'directive'";
-    return select(reader, "followups", where, nameInMesh()).filter(({ key }) => storedAnswer(key));
+    const own = select(reader, "followups", where, nameInMesh()).filter(({ key }) =>
+      storedAnswer(key),
+    );
+    // A directive to merged agents has a follow-up for each of their names.
+    return [...new Map(own.map((followUp) => [followUp.key, followUp])).values()];
   }
 
   function pauseStatus(): PauseStatus {
