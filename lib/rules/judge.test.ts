@@ -62,6 +62,10 @@ test.each([
   "command -v bash",
   "timeout $SECONDS ls",
   "env A=$B",
+  'sudo -u "$NAME" ls',
+  "flock -w $WAIT $LOCK ls",
+  "xargs -P $(nproc) -n 1 grep $WORD",
+  'nohup "$ROOT/sync.sh"',
   '"$ROOT/scripts/sync.sh" --all',
   "${ROOT:-.}/sync.sh",
 ])("it leaves %j alone", (command) => expect(judged(PUSH, command)).toBeNull());
@@ -76,6 +80,12 @@ test.each([
   'bash -c "$SCRIPT"',
   "echo $(if)",
   "timeout 5 $CMD",
+  "timeout $ARGS",
+  "nohup $GIT push origin",
+  'sudo -u me "$GIT" push',
+  "sudo -n $CMD origin",
+  "nohup env A=1 $CMD origin",
+  "xargs -I {} $CMD {}",
   "bash -euo pipefail <<END\ngit push\nEND",
   "bash -s x < script",
 ])("it asks about %j, which cannot be read", (command) => {

@@ -23,6 +23,9 @@ export interface SimpleCommand {
 /** Programs that run the rest of their arguments as a command. */
 const WRAPPERS =
   /^(sudo|doas|env|nohup|nice|ionice|time|timeout|command|builtin|exec|xargs|stdbuf|setsid|watch|flock|npx)$/;
+/** A wrapper and one of its options whose value is the next word, such as `sudo -u`. */
+const OPTION_WITH_VALUE =
+  /^((sudo|doas|env) -[ugC]|timeout -[ks]|(nice|ionice|watch) -[cn]|xargs -[IPn]|flock -w|\w+ --(user|group|signal|chdir|unset))$/;
 /** The starts of commands that may run a later word, or the rest of their words, as a command. */
 const RUNNERS =
   /^(\S+ (run|exec)|git (submodule|rebase|bisect)|ssh|su|trap|watch|flock|env|parallel|tmux|screen|script|strace|source|\.) /;
@@ -70,8 +73,6 @@ function withoutGitOptions(args: Argument[]): Argument[] {
 const textOf = (some: Argument[]): string => some.map(({ value }) => value).join(" ");
 const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 const isOption = (word: Argument | undefined): boolean => word?.value.startsWith("-") ?? false;
-/** Whether a wrapper's word is an option, a number or an assignment, and so names no program. */
-const isSetting = ({ value }: Argument): boolean => /^[-\d]|=/.test(value);
 
 /** A command with its program's path in full, and from each of its last folders on. */
 function spellingsOfPath({ value: path }: Argument, args: Argument[]): string[] {
@@ -145,6 +146,41 @@ function commandsOfFind(args: Argument[], depth: number): SimpleCommand[] {
   return commands.flatMap((words) => commandsOfWords(words, false, depth + 1));
 }
 
+/** The word that names the program which a wrapper runs, after any further wrappers. */
+function wrappedProgram(wrapper: string, args: Argument[]): Argument | undefined {
+  const operands = args.filter(
+    ({ value }, place) =>
+      !/^(-|\w+=)/.test(value) &&
+      !OPTION_WITH_VALUE.test(`${wrapper} ${args[place - 1]?.value ?? ""}`),
+  );
+  // These two take a duration or a file before the program.
+  const word = operands
+    .slice(/^(timeout|flock)$/.test(wrapper) ? 1 : 0)
+    .find(({ value }) => !/^\d+$/.test(value));
+  if (!word || !WRAPPERS.test(nameOf(word.value))) return word;
+  return wrappedProgram(nameOf(word.value), args.slice(args.indexOf(word) + 1));
+}
+
+/** The commands that a wrapper such as `sudo` may run. */
+function commandsOfWrapper(wrapper: string, args: Argument[], depth: number): SimpleCommand[] {
+  const tried = args.slice(0, MOST_WRAPPED);
+  const program = wrappedProgram(wrapper, tried);
+  // Not every option of every wrapper is known, so the command may start at any word.
+  const commands = tried.flatMap((word, place) => {
+    if (/^-|=/.test(word.value) || (isDynamic(word) && !isInUnknownFolder(word))) return [];
+    // The words after a second wrapper are already among those that are tried here.
+    const next = WRAPPERS.test(nameOf(word.value)) ? DEEPEST : depth + 1;
+    // Any other word may be a mere argument, so its variable must not hold the call.
+    const start = word === program ? word : { value: word.value };
+    return commandsOfWords([start, ...args.slice(place + 1)], false, next);
+  });
+  // Where no program is named, a variable may stand for several words, as in `timeout $ARGS`.
+  const runsVariable = program
+    ? isDynamic(program) && !isInUnknownFolder(program)
+    : args.some((word) => isDynamic(word) && !/^\w+=/.test(word.value));
+  return runsVariable ? [...commands, UNKNOWN] : commands;
+}
+
 /** The command with these words, followed by the commands that it runs, as `sudo` or `sh -c` do. */
 function commandsOfWords(
   [name, ...args]: Argument[],
@@ -182,22 +218,7 @@ function commandsOfWords(
   if (SHELLS.test(program)) return commandsOfShell(own, args, depth);
   if (program === "find" && isShallow) return [own, ...commandsOfFind(args, depth)];
   if (!WRAPPERS.test(program) || /^command -[vV] /.test(text) || !isShallow) return [own];
-  // A wrapper's options differ from one to the next, so the command may start at any later word.
-  const wrapped = args.slice(0, MOST_WRAPPED).flatMap((word, place) => {
-    if (/^-|=/.test(word.value) || (isDynamic(word) && !isInUnknownFolder(word))) return [];
-    // The words after a second wrapper are already among those that are tried here.
-    const next = WRAPPERS.test(nameOf(word.value)) ? DEEPEST : depth + 1;
-    // After another program the word may be a mere argument, so its variable must not hold the call.
-    const isFirst = args
-      .slice(0, place)
-      .every((each) => isSetting(each) || WRAPPERS.test(each.value));
-    const start = isFirst ? word : { value: word.value };
-    return commandsOfWords([start, ...args.slice(place + 1)], false, next);
-  });
-  const runsVariable =
-    args.some((word) => isDynamic(word) && !word.value.includes("=")) &&
-    args.every((word) => isDynamic(word) || isSetting(word));
-  return [own, ...wrapped, ...(runsVariable ? [UNKNOWN] : [])];
+  return [own, ...commandsOfWrapper(program, args, depth)];
 }
 
 function isNode(node: unknown): node is SyntaxNode {
