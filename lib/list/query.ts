@@ -4,7 +4,7 @@ import { columnsOf, commonColumns, kindInfoOf } from "@/lib/model/catalogue";
 import { type Column, isTime } from "@/lib/model/column";
 import { isKind, type MeshRecord } from "@/lib/model/record";
 import { assertSearchable } from "@/lib/search/terms";
-import { offsetMsOf } from "@/lib/time/days";
+import { offsetMsOf, withPlusInOffset } from "@/lib/time/days";
 import { bothOf, type Cases, casesOf, MOMENT_FILTERS } from "./moments";
 import type { ListName } from "./name";
 
@@ -74,6 +74,7 @@ export function parseListQuery(list: ListName, query: QueryString): ListQuery {
   const moments = MOMENT_FILTERS.flatMap((name) =>
     given(name)
       .slice(0, 1)
+      .map(withPlusInOffset)
       .map((text) => casesOf(list, name, parseTime(name, text), offsetMsOf(text))),
   );
   return {
@@ -129,7 +130,8 @@ function parseValue(name: string, type: Column<MeshRecord>["type"], text: string
 }
 
 /** Times are compared as text, so each is converted to the ISO form that records use. */
-export function parseTime(name: string, text: string): string {
+export function parseTime(name: string, typed: string): string {
+  const text = withPlusInOffset(typed);
   const zoned = /^\d{4}-\d\d-\d\d(T.+(Z|[+-]\d\d:\d\d))?$/.test(text);
   // JavaScript reads 30 February as 2 March.
   const day = text.slice(0, 10);

@@ -11,6 +11,11 @@ function offsetAt(time: number, timeZone: string): string {
   return /[+-]\d\d:\d\d/.exec(format.format(time))?.[0] ?? "+00:00";
 }
 
+/** A query string reads a bare `+` as a space. This puts it back before a time's offset. */
+export function withPlusInOffset(typed: string): string {
+  return typed.replace(/^(\S+T\S+) (\d\d:\d\d)$/, "$1+$2");
+}
+
 /** The milliseconds that a time's written offset adds to UTC. */
 export function offsetMsOf(written: string): number {
   return -Date.parse(`1970-01-01T00:00${/[+-]\d\d:\d\d$/.exec(written)?.[0] ?? "Z"}`) || 0;

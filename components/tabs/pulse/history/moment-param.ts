@@ -1,5 +1,5 @@
 import { instantOf } from "@/lib/search/syntax";
-import { startOfDay } from "@/lib/time/days";
+import { startOfDay, withPlusInOffset } from "@/lib/time/days";
 import { isDateOnly } from "@/lib/time/moment";
 
 /**
@@ -7,7 +7,7 @@ import { isDateOnly } from "@/lib/time/moment";
  * start of that day in the agents' zone, as it is in the API.
  */
 export function momentParam(params: URLSearchParams, name: string, zone: string): string | null {
-  const written = params.get(name) ?? "";
+  const written = withPlusInOffset(params.get(name) ?? "");
   const instant = instantOf(written, NaN);
   return instant && isDateOnly(written) ? startOfDay(written, zone) : instant;
 }
