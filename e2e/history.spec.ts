@@ -47,6 +47,7 @@ test("an operator comes back, sees what changed, and scrubs to before it", async
   await page.getByRole("link", { name: "What changed" }).click();
   await expect(panel(page, "What changed")).toContainText("no earlier visit");
   await expect(panel(page, "What changed")).toContainText("Messages sent");
+  await expect(panel(page, "What changed")).toContainText(/No data, since [^.]*failed runs/);
   await page.getByRole("button", { name: "Mark all as seen" }).click();
   await expect(panel(page, "What changed")).toContainText("Nothing new");
 

@@ -29,6 +29,8 @@ import { OLDER, TransitionsPanel } from "./transitions-panel";
 import { UnreadMoment } from "./unread-moment";
 
 const SPANS = { Day: DAY, Week: 7 * DAY };
+/** Compositor finds these itself. Of any other kind, no record may mean that agents keep none. */
+const DERIVED_KINDS: Kind[] = ["approvals", "incidents", "problems"];
 const WARNING_KINDS: Kind[] = ["approvals", "runs", "incidents", "problems"];
 
 function coverageOf({ watchedMs, spanMs }: NonNullable<Digest["observed"]>): string {
@@ -39,7 +41,13 @@ function coverageOf({ watchedMs, spanMs }: NonNullable<Digest["observed"]>): str
 function DatedCounts({ dated }: Digest): ReactNode {
   const counts = useSummary("counts");
   const some = dated.filter(({ count }) => count > 0);
-  const none = dated.filter(({ count }) => count === 0).map(({ label }) => label.toLowerCase());
+  const isRecorded = (kind: Kind): boolean => DERIVED_KINDS.includes(kind) || Boolean(counts[kind]);
+  const labelsOfZeros = (hasRecords: boolean): string =>
+    dated
+      .filter(({ kind, count }) => count === 0 && isRecorded(kind) === hasRecords)
+      .map(({ label }) => label.toLowerCase())
+      .join(", ");
+  const [none, unknown] = [labelsOfZeros(true), labelsOfZeros(false)];
   if (some.length === 0) {
     return <NoData title="Nothing new">No record is dated after that.</NoData>;
   }
@@ -57,8 +65,9 @@ function DatedCounts({ dated }: Digest): ReactNode {
           />
         ))}
       </div>
-      {none.length > 0 ? (
-        <p className="pt-2 text-muted">None in that time: {none.join(", ")}.</p>
+      {none ? <p className="pt-2 text-muted">None in that time: {none}.</p> : null}
+      {unknown ? (
+        <p className="text-muted">No data, since none is on record at any time: {unknown}.</p>
       ) : null}
       <Withheld />
     </>
