@@ -1,5 +1,5 @@
 import { groupsOf } from "@/lib/data/groups";
-import type { Check, TraceEvent } from "@/lib/model/kinds/proposals";
+import { type Check, riskTierOf, type TraceEvent } from "@/lib/model/kinds/proposals";
 
 type CheckResult = Pick<Check, "result" | "reason"> & { offender?: TraceEvent };
 
@@ -34,7 +34,7 @@ function before(commit: TraceEvent, type: TraceEvent["type"], events: TraceEvent
 
 function humanGate(events: TraceEvent[]): CheckResult {
   const commit = commitOf(events);
-  const tier = events.reduce((highest, { riskTier }) => Math.max(highest, riskTier ?? 0), 0);
+  const tier = riskTierOf(events);
   if (!commit) return notApplicable("Nothing was committed.");
   if (tier < HUMAN_TIER)
     return notApplicable(`No event puts it at risk level ${HUMAN_TIER} or above.`);

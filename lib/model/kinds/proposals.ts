@@ -2,7 +2,7 @@ import { z } from "zod";
 import { Base, number, text } from "@/lib/model/base";
 import { fields } from "@/lib/model/column";
 import type { KindDefinition } from "@/lib/model/definition";
-import { countTag, plainTag, tagIf } from "@/lib/model/tags";
+import { countTag, numberTag, plainTag, tagIf } from "@/lib/model/tags";
 
 export const EventType = z.enum([
   "PROPOSE",
@@ -27,6 +27,11 @@ export const TraceEvent = z.object({
   messageId: text,
 });
 export type TraceEvent = z.infer<typeof TraceEvent>;
+
+/** A proposal's risk tier is the highest among its events, or 0 if none states one. */
+export function riskTierOf(events: Pick<TraceEvent, "riskTier">[]): number {
+  return events.reduce((highest, { riskTier }) => Math.max(highest, riskTier ?? 0), 0);
+}
 
 export const Check = z.object({
   invariant: z.string(),
@@ -80,6 +85,7 @@ export const proposalsKind: KindDefinition<typeof Proposal> = {
         ...failed.map(({ invariant }) => tagIf(true, `breaks rule ${invariant}`, "bad")),
         tagIf(failed.length === 0 && proposal.events.length > 0, "breaks no rule", "good"),
         plainTag(proposal.source),
+        numberTag("risk level", riskTierOf(proposal.events) || null),
         countTag(proposal.events.length, "event"),
       ],
     };
