@@ -38,7 +38,7 @@ export function Figures({ long, children }: { long?: boolean; children: ReactNod
       className={clsx(
         "grid flex-none gap-x-1 gap-y-3 md:gap-x-6",
         long
-          ? "md:grid-cols-[repeat(auto-fit,minmax(--spacing(64),1fr))]"
+          ? "md:grid-cols-[repeat(auto-fit,minmax(--spacing(56),1fr))]"
           : "grid-cols-2 md:grid-cols-[repeat(auto-fit,minmax(--spacing(48),1fr))]",
       )}
     >

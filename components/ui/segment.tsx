@@ -53,3 +53,16 @@ export function Cap({ side }: { side: "left" | "right" }): ReactNode {
     />
   );
 }
+
+/** A row of `SegmentLink`s with round ends, which switches between the parts of a view. */
+export function SegmentNav({ className, ...props }: ComponentProps<"nav">): ReactNode {
+  return (
+    <nav
+      className={clsx(
+        "relative flex flex-none flex-wrap gap-1 *:h-7 *:first:rounded-l-full *:last:rounded-r-full max-md:*:grow max-md:*:justify-center max-md:*:px-1.5 md:*:first:pl-4 md:*:last:pr-4 touch:*:h-11 wall:hidden",
+        className,
+      )}
+      {...props}
+    />
+  );
+}

@@ -24,7 +24,7 @@ export function Votes({ round }: { round: Round }): ReactNode {
       <p>{round.reason}</p>
       <dl
         aria-label="Votes"
-        className="grid grid-cols-[fit-content(60%)_fit-content(40%)] gap-x-3 gap-y-1"
+        className="grid items-baseline grid-cols-[fit-content(60%)_fit-content(40%)] gap-x-3 gap-y-1"
       >
         {votes.map(({ agent, vote, asWritten, messageId }) => (
           <div key={agent} className="contents">

@@ -12,6 +12,7 @@ import { Aside, Screen, Split } from "@/components/ui/layout";
 import { Panel } from "@/components/ui/panel";
 import { ParamSegments } from "@/components/ui/param-segments";
 import { PillLink } from "@/components/ui/pill";
+import { SegmentNav } from "@/components/ui/segment";
 import type { Behaviour, Finding } from "@/lib/behaviour/model";
 import { counted, formatNumber } from "@/lib/text/words";
 import { MINUTE } from "@/lib/time/moment";
@@ -25,12 +26,12 @@ const NO_PATTERN = "No pattern shows in them.";
 /** `none` is what a list says when cases were examined and it is still empty. */
 const TEXTS = {
   findings: {
-    about: "Three patterns, looked for in halts, runs, actions, claims and event files.",
+    about: "Compositor looks for three patterns in halts, runs, actions, claims and event files.",
     none: NO_PATTERN,
   },
   trajectories: {
     about:
-      "The trajectories in which a pattern shows. Each bar is an episode, and a tall one shows a pattern.",
+      "The trajectories in which a pattern shows. Each bar is an episode, and is tall if the pattern shows in it.",
     none: NO_PATTERN,
   },
   agreement: {
@@ -97,9 +98,9 @@ export function BehaviourView(): ReactNode {
 
   return (
     <Screen>
-      <nav aria-label="Behaviour" className="flex h-6 flex-none gap-1">
-        <ParamSegments name="show" values={SHOWS} current={show} tone="rose" />
-      </nav>
+      <SegmentNav aria-label="Behaviour">
+        <ParamSegments name="show" values={SHOWS} current={show} />
+      </SegmentNav>
       <Split className={show === "findings" ? "lg:grid-cols-2" : ""}>
         {show === "episodes" ? (
           <RecordList primary list="episodes" title="Episodes" tone="rose" explained />
