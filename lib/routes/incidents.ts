@@ -9,7 +9,7 @@ import type { Routes } from "./route";
 
 export const INCIDENT_ROUTES = {
   "POST incidents": {
-    summary: "Open an incident for a stretch of time",
+    summary: "Open an incident for a period of time",
     access: "operator",
     body: IncidentBody,
     status: 201,

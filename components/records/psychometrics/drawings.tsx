@@ -54,7 +54,7 @@ export function AutomationLevels({ values }: { values: Block }): ReactNode {
       </ol>
       <p className={halted ? "text-bad" : "text-muted"}>
         {halted
-          ? "Halted: its budget is spent, so it is on no rung."
+          ? "Halted: its budget is spent, so it has no level."
           : "One level covers sensing, analysis, decision and execution."}
       </p>
     </div>

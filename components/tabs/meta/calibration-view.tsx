@@ -114,14 +114,14 @@ export function CalibrationView(): ReactNode {
         </Panel>
         <Panel title="Unverified is not false" tone="lilac">
           <p className="max-w-2xl text-muted">
-            The mesh records that a claim was checked and held, and only an operator here that one
-            failed. So the verified share is a floor under the share that is true. A gap below the
+            Agents record a check only when the claim held, and only an operator can record that one
+            failed. So at least the verified share is true, and the rest is unknown. A gap below the
             stated confidence shows how much rests on the agent&apos;s word, and not that it is
             overconfident. A sender&apos;s own word that it verified a claim does not count.
           </p>
           <p className="max-w-2xl text-muted">
-            Intervals are Wilson&apos;s, from {MIN_CASES} cases up. They treat claims as
-            independent, and those of one message are not, so the real uncertainty is wider.
+            A rate with {MIN_CASES} cases or more has a Wilson interval. That treats claims as
+            independent, which the claims of one message are not, so the real uncertainty is wider.
           </p>
         </Panel>
       </Aside>

@@ -20,7 +20,7 @@ function noteOn({ open, undated, untimed, resolvedLater }: DebtCurve): string {
     resolvedLater > 0
       ? ` Resolved since the mesh fell silent: ${counted(resolvedLater, "flag")}.`
       : "",
-    untimed > 0 ? ` Left out for want of a date: ${counted(untimed, "resolved flag")}.` : "",
+    untimed > 0 ? ` It leaves out ${counted(untimed, "resolved flag")} with no date.` : "",
   ].join("");
 }
 

@@ -162,7 +162,7 @@ export function RuleEditor(): ReactNode {
         {subject === "calls" ? (
           <TextField
             label="Command or path"
-            placeholder="Every call, or such as git push*"
+            placeholder="Such as git push*, or empty for every call"
             {...field("pattern")}
           />
         ) : null}
@@ -176,7 +176,7 @@ export function RuleEditor(): ReactNode {
             />
             <TextField
               label="Words"
-              placeholder="All of them must stand in its subject or body"
+              placeholder="All of them must be in its subject or body"
               {...field("words")}
             />
           </>

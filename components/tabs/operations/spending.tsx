@@ -21,7 +21,7 @@ import { counted, dollarsInWords, formatNumber } from "@/lib/text/words";
 /** The filters of the list of runs that `GET usage` also accepts. */
 const FOLLOWED = ["agent", "at.from", "at.below"];
 
-/** Says how many model calls a cost covers, and how many it leaves out for want of a price. */
+/** Says how many model calls a cost covers, and how many it leaves out because they have no price. */
 export function costInWords({
   calls,
   unpricedCalls,

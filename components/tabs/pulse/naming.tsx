@@ -55,7 +55,9 @@ export function MergeSuggestions(): ReactNode {
             <AgentName name={agent} /> and <AgentName name={into} />
           </p>
           <p className="text-muted">{evidence.join(" ")}</p>
-          {against.length > 0 ? <p className="text-warn">But: {against.join(" ")}</p> : null}
+          {against.length > 0 ? (
+            <p className="text-warn">Against a merge: {against.join(" ")}</p>
+          ) : null}
           <div className="flex flex-wrap gap-1">
             <CommandPill
               command={command}

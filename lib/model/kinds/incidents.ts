@@ -72,6 +72,11 @@ export function countedIn({ type }: Incident): string | null {
   return Object.entries(COUNTED).find(([name]) => name === type)?.[1] ?? null;
 }
 
+export function recurrenceInWords(everyMs: number): string {
+  // `spanInWords` rounds down, so 5% is added to the interval: 5.9 hours then reads as 6.
+  return `recurs about every ${spanInWords(1.05 * everyMs)}`;
+}
+
 /** How often it happened and why, in one line. */
 export function incidentInWords(incident: SpannedIncident): string {
   const { at, lastAt, endedAt, count, causes, recursEveryMs } = incident;
@@ -81,8 +86,7 @@ export function incidentInWords(incident: SpannedIncident): string {
     noun
       ? `${counted(count, noun)}${count > 1 ? ` in ${span}` : ""}.`
       : endedAt && `It lasted ${span}.`,
-    // `spanInWords` rounds down, so 5% is added to the interval: 5.9 hours then reads as 6.
-    recursEveryMs && `It recurs about every ${spanInWords(1.05 * recursEveryMs)}.`,
+    recursEveryMs && `It ${recurrenceInWords(recursEveryMs)}.`,
     causes[0] && `Top cause: ${causes[0].text}`,
   ]
     .filter(Boolean)
@@ -93,7 +97,7 @@ export const incidentsKind: KindDefinition<typeof Incident> = {
   schema: Incident,
   home: "/operations/incidents",
   about:
-    "Trouble that Compositor detected or an operator opened, and mistakes that an agent caught itself making.",
+    "Problems that Compositor detected or an operator recorded, and mistakes that an agent caught itself making.",
   fills: `This fills with bursts of failed runs, halt loops, growing backlogs, jumps in cost, silences and broken invariants. ${filledByTable("engineering_incidents").replace("This fills", "It also fills")}`,
   inRange: "Those that began in the time range. One that began earlier may have gone on in it.",
   noun: ["incident", "incidents"],

@@ -47,7 +47,7 @@ export const roundsKind: KindDefinition<typeof Round> = {
   schema: Round,
   home: "/operations/consensus",
   about:
-    "Three quarters carry or reject. An even split, a vote to escalate or three failed rounds go to the human.",
+    "It takes three quarters of the voters to carry or reject a proposal. The human decides after an even split, a vote to escalate, or three rounds without a result.",
   fills: "This fills when an agent sends a consensus proposal, or a message with a vote.",
   noun: ["consensus round", "consensus rounds"],
   title: (round) => round.subject,

@@ -24,7 +24,7 @@ export function MostAtStakePanel(): ReactNode {
     <Panel
       title="Most at stake"
       tone="rose"
-      note="Where most rests on least verification: the decisions that depend on each, times the share of its evidence that is unverified. Those that are wholly verified, or have no claim or flag to go by, come last, by their dependents. Open one to confirm or add its evidence."
+      note="A decision ranks higher when more decisions depend on it and less of its evidence is verified. One with no claims or flags, or with only verified ones, comes last. Open one to confirm or add its evidence."
     >
       <NotLoaded problem={problem} answer={data} />
       {data?.items.length === 0 ? <NoData>No decision rests on another.</NoData> : null}

@@ -55,8 +55,8 @@ export function FindingPanels({ finding }: { finding: Finding }): ReactNode {
             ? "Trajectories that share a session or a source count as one. "
             : null}
           {independent === 1
-            ? "It may well be serious, but it has not been seen to recur elsewhere. That can justify an adjustment that ends by itself, and no lasting one."
-            : "It recurs, so a lasting adjustment has evidence behind it."}
+            ? "It may well be serious, but it has not been seen to recur elsewhere. That justifies a temporary change to the agent, but not a lasting one."
+            : "It recurs, so there is evidence for a lasting change to the agent."}
         </Notice>
       </Panel>
       <Panel
@@ -64,7 +64,7 @@ export function FindingPanels({ finding }: { finding: Finding }): ReactNode {
         tone="blue"
         note={
           comparisons.length > 0
-            ? "A difference shows no cause: much else changes too. Cases in one trajectory are alike, so the intervals are too narrow."
+            ? "A difference does not prove a cause, since much else changes too. Cases in one trajectory are alike, so the intervals are too narrow."
             : null
         }
       >

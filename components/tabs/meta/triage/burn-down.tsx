@@ -37,7 +37,7 @@ export function BurnDownPanel(): ReactNode {
     rows.push({ ...last, label: "Today", tick: "Today", values });
   }
   const leftOut =
-    flags > raised ? ` Left out for want of a date: ${formatNumber(flags - raised)}.` : "";
+    flags > raised ? ` It leaves out ${formatNumber(flags - raised)} with no date.` : "";
   return (
     <ChartPanel
       {...PANEL}

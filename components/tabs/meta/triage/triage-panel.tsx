@@ -50,7 +50,7 @@ const ACTIONS: QueueAction[] = [
 ];
 
 const ABOUT: Record<QueuePart, string> = {
-  open: "Flags are agents' doubts about their own messages. With unverified claims, they are ranked by a weight for what depends on them.",
+  open: "Flags are agents' doubts about their own messages. They and unverified claims are ranked by how much depends on them. Repeats share a row, and the total counts rows.",
   stale: "What was last raised over a week ago, and has no decision or request resting on it.",
   snoozed: "Each returns when its snooze ends, and counts as open debt meanwhile.",
   handed: "Each returns when its agent replies, and counts as open debt meanwhile.",
@@ -189,7 +189,7 @@ export function TriagePanel(): ReactNode {
           : (report ?? (
               <>
                 <span className="max-md:hidden">
-                  J and K move, X selects, E changes the kind, and T the part.
+                  J and K move, and X selects. E and T switch the two filters above.
                 </span>
                 <span className="md:hidden">Nothing is selected.</span>
               </>

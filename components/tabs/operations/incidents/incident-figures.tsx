@@ -4,13 +4,10 @@ import { withFilters } from "@/components/records/format/list-params";
 import { fullTime } from "@/components/records/format/time-words";
 import { useLive } from "@/components/records/live/provider";
 import { Figure, type FigureProps, Figures } from "@/components/ui/figure";
-import { countedIn, type SpannedIncident } from "@/lib/model/kinds/incidents";
+import { countedIn, recurrenceInWords, type SpannedIncident } from "@/lib/model/kinds/incidents";
 import { dollarsInWords, formatNumber } from "@/lib/text/words";
 import { momentAfter, spanInWords } from "@/lib/time/moment";
 import { incidentFilters } from "./incident-filters";
-
-/** `spanInWords` rounds down, so without this margin 5 hours and 58 minutes would read "5 hours". */
-const ROUND_UP = 1.05;
 
 function costOf({ cost, costUsd }: SpannedIncident): Pick<FigureProps, "value" | "detail"> {
   if (costUsd !== null)
@@ -48,7 +45,7 @@ export function IncidentFigures({ incident }: { incident: SpannedIncident }): Re
           detail={
             recursEveryMs === null
               ? `the last on ${fullTime(lastAt, zone)}`
-              : `it recurs about every ${spanInWords(ROUND_UP * recursEveryMs)}`
+              : `it ${recurrenceInWords(recursEveryMs)}`
           }
         />
       )}

@@ -81,7 +81,7 @@ export function IncidentsView(): ReactNode {
         <Panel
           title="By hand"
           tone="orange"
-          note="Any stretch of time can have a timeline, notes and a post-mortem."
+          note="Any period can have a timeline, notes and a post-mortem."
         >
           {isOpening ? (
             <OpeningForm range={range} onCancel={() => setOpening(false)} />

@@ -17,7 +17,7 @@ export function DatedActivity({ title, within }: DatedActivityProps): ReactNode 
       base={within}
       empty={{
         title: "No activity",
-        text: "No message, action or decision is dated in this span.",
+        text: "No message, action or decision is dated in this period.",
       }}
       row={(record) => <RecordRow record={record} showKind brief />}
     />
