@@ -1,4 +1,5 @@
 import { type Command, parse, type Redirection, type SyntaxNode, type Word } from "unbash";
+import { programNameOf, RUNNERS, SHELLS, wrappedProgram, WRAPPERS } from "./programs";
 
 /** One program with its arguments, out of a line of shell. */
 export interface SimpleCommand {
@@ -20,16 +21,6 @@ export interface SimpleCommand {
   writesFile: boolean;
 }
 
-/** Programs that run the rest of their arguments as a command. */
-const WRAPPERS =
-  /^(sudo|doas|env|nohup|nice|ionice|time|timeout|command|builtin|exec|xargs|stdbuf|setsid|watch|flock|npx)$/;
-/** A wrapper and one of its options whose value is the next word, such as `sudo -u`. */
-const OPTION_WITH_VALUE =
-  /^((sudo|doas|env) -[ugC]|timeout -[ks]|(nice|ionice|watch) -[cn]|xargs -[IPn]|flock -w|\w+ --(user|group|signal|chdir|unset))$/;
-/** The starts of commands that may run a later word, or the rest of their words, as a command. */
-const RUNNERS =
-  /^(\S+ (run|exec)|git (submodule|rebase|bisect)|ssh|su|trap|watch|flock|env|parallel|tmux|screen|script|strace|source|\.) /;
-const SHELLS = /^(ba|da|z|k)?sh$/;
 /** Git's own options, which come before its subcommand. The first group takes a value. */
 const GIT_OPTION = /^(?:(-[Cc]|--git-dir|--work-tree|--namespace)|-.*)$/;
 /** How deeply commands may nest, as in `sh -c` within `sudo`. */
@@ -71,7 +62,6 @@ function withoutGitOptions(args: Argument[]): Argument[] {
 }
 
 const textOf = (some: Argument[]): string => some.map(({ value }) => value).join(" ");
-const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 const isOption = (word: Argument | undefined): boolean => word?.value.startsWith("-") ?? false;
 
 /** A command with its program's path in full, and from each of its last folders on. */
@@ -125,7 +115,7 @@ function commandsOfShell(own: SimpleCommand, args: Argument[], depth: number): S
   const has = (option: RegExp): boolean =>
     args.slice(0, first < 0 ? undefined : first).some(({ value }) => option.test(value));
   if (has(/^--(version|help)$/)) return [own];
-  if (!script || has(/^-\w*s\w*$/)) return [own, UNKNOWN];
+  if (!script || script.value.startsWith("<(") || has(/^-\w*s\w*$/)) return [own, UNKNOWN];
   if (has(/^-\w*c\w*$/)) return [own, ...simpleCommandsIn(script.value, depth + 1)];
   const spellings = [...own.spellings, ...spellingsOfPath(script, rest)];
   const hasUnknownFolder = own.hasUnknownFolder || isInUnknownFolder(script);
@@ -146,21 +136,6 @@ function commandsOfFind(args: Argument[], depth: number): SimpleCommand[] {
   return commands.flatMap((words) => commandsOfWords(words, false, depth + 1));
 }
 
-/** The word that names the program which a wrapper runs, after any further wrappers. */
-function wrappedProgram(wrapper: string, args: Argument[]): Argument | undefined {
-  const operands = args.filter(
-    ({ value }, place) =>
-      !/^(-|\w+=)/.test(value) &&
-      !OPTION_WITH_VALUE.test(`${wrapper} ${args[place - 1]?.value ?? ""}`),
-  );
-  // These two take a duration or a file before the program.
-  const word = operands
-    .slice(/^(timeout|flock)$/.test(wrapper) ? 1 : 0)
-    .find(({ value }) => !/^\d+$/.test(value));
-  if (!word || !WRAPPERS.test(nameOf(word.value))) return word;
-  return wrappedProgram(nameOf(word.value), args.slice(args.indexOf(word) + 1));
-}
-
 /** The commands that a wrapper such as `sudo` may run. */
 function commandsOfWrapper(wrapper: string, args: Argument[], depth: number): SimpleCommand[] {
   const tried = args.slice(0, MOST_WRAPPED);
@@ -169,7 +144,7 @@ function commandsOfWrapper(wrapper: string, args: Argument[], depth: number): Si
   const commands = tried.flatMap((word, place) => {
     if (/^-|=/.test(word.value) || (isDynamic(word) && !isInUnknownFolder(word))) return [];
     // The words after a second wrapper are already among those that are tried here.
-    const next = WRAPPERS.test(nameOf(word.value)) ? DEEPEST : depth + 1;
+    const next = WRAPPERS.test(programNameOf(word.value)) ? DEEPEST : depth + 1;
     // Any other word may be a mere argument, so its variable must not hold the call.
     const start = word === program ? word : { value: word.value };
     return commandsOfWords([start, ...args.slice(place + 1)], false, next);
@@ -188,7 +163,7 @@ function commandsOfWords(
   depth: number,
 ): SimpleCommand[] {
   if (!name) return writesFile ? [{ ...NOTHING, writesFile }] : [];
-  const program = nameOf(name.value);
+  const program = programNameOf(name.value);
   const hasUnknownFolder = isInUnknownFolder(name);
   const words = [
     { parts: hasUnknownFolder ? [] : name.parts, value: program },
@@ -198,11 +173,13 @@ function commandsOfWords(
   const knownStart = dynamic < 0 ? null : textOf([...words.slice(0, dynamic), { value: "" }]);
   const text = textOf(words);
   const isShallow = depth < DEEPEST - 1;
+  const shortened = withoutFirstOptions(program, words.slice(1));
+  const isRunner = [text, ...shortened].some((each) => RUNNERS.test(each));
   const spellings = [
     ...(program === name.value ? [] : spellingsOfPath(name, args)),
-    ...withoutFirstOptions(program, words.slice(1)),
+    ...shortened,
     ...(program === "rm" ? spellingsOfRm(args) : []),
-    ...(isShallow && RUNNERS.test(text) ? runBy(args, depth) : []),
+    ...(isShallow && isRunner ? runBy(args, depth) : []),
   ];
   const own = {
     text,
@@ -215,6 +192,7 @@ function commandsOfWords(
   };
 
   if (program === "eval") return [own, ...simpleCommandsIn(textOf(args), depth + 1)];
+  if (/^(source|\.) <\(/.test(text)) return [own, UNKNOWN];
   if (SHELLS.test(program)) return commandsOfShell(own, args, depth);
   if (program === "find" && isShallow) return [own, ...commandsOfFind(args, depth)];
   if (!WRAPPERS.test(program) || /^command -[vV] /.test(text) || !isShallow) return [own];
