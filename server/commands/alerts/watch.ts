@@ -1,3 +1,4 @@
+import { groupsOf } from "@/lib/data/groups";
 import type { AttentionItem } from "@/lib/live/summary";
 import { MINUTE } from "@/lib/time/moment";
 import type { Webhooks } from "@/server/commands/delivery/webhook";
@@ -34,11 +35,12 @@ export function alertWatch(
   const isRaised = ({ id }: AttentionItem, now: number): boolean =>
     now - (raisedAt.get(id) ?? 0) <= OVER_AFTER_MS;
 
-  /** Whether an item has had no alert, and its agent has had enough alerts to reach the limit. */
-  function wasHeldBack(item: AttentionItem, items: AttentionItem[]): boolean {
-    if (!isLimited(item) || raisedAt.has(item.id)) return false;
-    const own = items.filter((each) => each.agent === item.agent && isLimited(each));
-    return own.filter(({ id }) => raisedAt.has(id)).length >= MOST_IN_A_MINUTE;
+  /** The items that have had no alert, of the agents that have had enough to reach the limit. */
+  function heldBackAmong(items: AttentionItem[]): AttentionItem[] {
+    return groupsOf(items.filter(isLimited), ({ agent }) => agent ?? "").flatMap((own) => {
+      const unraised = own.filter(({ id }) => !raisedAt.has(id));
+      return own.length - unraised.length >= MOST_IN_A_MINUTE ? unraised : [];
+    });
   }
 
   function raise(item: AttentionItem, now: number): Promise<void> {
@@ -52,9 +54,10 @@ export function alertWatch(
   }
 
   return async (critical, now) => {
-    lastSeen ??= new Map(
-      critical.filter((item) => !wasHeldBack(item, critical)).map(({ id }) => [id, now]),
-    );
+    if (!lastSeen) {
+      lastSeen = new Map(critical.map(({ id }) => [id, now]));
+      for (const { id } of heldBackAmong(critical)) lastSeen.delete(id);
+    }
     recent = recent.filter(({ at }) => now - at < MINUTE);
     for (const item of critical) {
       if (!lastSeen.has(item.id) && isLimited(item) && !isRaised(item, now)) {
