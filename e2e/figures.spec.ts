@@ -140,8 +140,9 @@ test("a researcher's filters, thread, moment and agent keep their place", async 
   await expect(field).toHaveValue(/^2026-02-11T/);
 
   await visit(page, `${url}/meta/psychometrics`);
-  const chosen = page.locator("td a[aria-current], th a[aria-current]");
+  const chosen = panel(page, "Agents side by side").locator("a[aria-current]");
   await expect(chosen).toContainText("pilot");
+  await expect(page.getByText("These have no data").locator("..")).toContainText("scout");
   scout.write(".well-known/agent-card.json", {
     name: "scout",
     personality: { big_five: { openness: 0.5 } },

@@ -99,7 +99,7 @@ export function ReadingPanel({
         <Notice title="No data">
           {name === "personality"
             ? "Its card has no personality.big_five."
-            : "It reports none, and an input that decides it is missing."}
+            : "The agent does not report this, and an input that is needed to compute it is missing."}
         </Notice>
       ) : (
         draw(values, trail)

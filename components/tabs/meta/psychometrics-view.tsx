@@ -21,10 +21,12 @@ import type { Psychometrics } from "@/lib/model/kinds/psychometrics";
 import { MINUTE } from "@/lib/time/moment";
 import { useChosenAgent } from "./use-chosen-agent";
 
+function readingCount({ readings }: Psychometrics): number {
+  return Object.values(readings).filter(({ basis }) => basis !== null).length;
+}
+
 function byMostReadings(profiles: Psychometrics[]): string[] {
-  const filled = ({ readings }: Psychometrics): number =>
-    Object.values(readings).filter(({ basis }) => basis !== null).length;
-  return profiles.toSorted((a, b) => filled(b) - filled(a)).map(({ id }) => id);
+  return profiles.toSorted((a, b) => readingCount(b) - readingCount(a)).map(({ id }) => id);
 }
 
 export function PsychometricsView(): ReactNode {
@@ -38,16 +40,21 @@ export function PsychometricsView(): ReactNode {
   const chosen = profiles.find(({ id }) => id === agent);
   const { about, fills } = guideOf("psychometrics");
 
-  const rows = profiles.map((profile) => [
+  const linkTo = (profile: Psychometrics): ReactNode => (
     <Anchor
-      key="name"
+      key={profile.id}
       href={hrefWith({ agent: profile.id, "sensors.agent": sensing && profile.id })}
       aria-current={profile === chosen || undefined}
-      className="caps text-label whitespace-nowrap link"
+      className="caps truncate text-label link"
     >
       {profile === chosen ? "▸ " : null}
       <AgentName name={profile.id} />
-    </Anchor>,
+    </Anchor>
+  );
+  const compared = profiles.filter((profile) => readingCount(profile) > 0);
+  const withoutReadings = profiles.filter((profile) => readingCount(profile) === 0);
+  const rows = compared.map((profile) => [
+    linkTo(profile),
     ...Construct.options.map((name) => {
       const headline = headlineOf(name, profile.readings[name]);
       const reported = profile.readings[name].basis === "reported" && name !== "personality";
@@ -80,6 +87,14 @@ export function PsychometricsView(): ReactNode {
           />
         ) : data ? (
           <NoData>{fills}</NoData>
+        ) : null}
+        {withoutReadings.length > 0 ? (
+          <p className="flex flex-wrap items-baseline gap-x-3 gap-y-2">
+            <span className="text-muted">
+              These have no data, since they report no reading and none can be computed:
+            </span>
+            {withoutReadings.map(linkTo)}
+          </p>
         ) : null}
       </Panel>
       {agent ? (
