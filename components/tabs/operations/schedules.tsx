@@ -18,11 +18,11 @@ export function Schedules(): ReactNode {
     if (!schedule) return [];
     const { intervalMinutes, lastSync, nextExpected } = schedule;
     const name = (
-      <Anchor href={agentHref(id)} className="caps text-label wrap-normal hover:underline">
+      <Anchor href={agentHref(id)} className="caps text-label whitespace-nowrap hover:underline">
         <AgentName name={id} />
       </Anchor>
     );
-    const every = intervalMinutes === null ? UNSTATED : `${intervalMinutes} min`;
+    const every = intervalMinutes === null ? UNSTATED : `${intervalMinutes}\u00a0min`;
     return [[name, every, timeOf(lastSync), timeOf(nextExpected)]];
   });
   return (
