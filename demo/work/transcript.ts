@@ -4,6 +4,8 @@ import { basename, dirname, join } from "node:path";
 export const TRANSCRIPTS = ".transcripts";
 
 const MODEL = "claude-sonnet-4-6";
+/** A live call and its result are written together, and the call would otherwise take no time. */
+const SHORTEST_STEP_MS = 150;
 
 /** Writes a fictional run in the format of Claude Code's transcripts. */
 export interface TranscriptWriter {
@@ -37,10 +39,11 @@ export function transcriptWriter({
 }: TranscriptPlace): TranscriptWriter {
   const file = join(projects, basename(cwd).replace(/\W/g, "-"), `${session}.jsonl`);
   mkdirSync(dirname(file), { recursive: true });
-  let [lines, calls] = [0, 0];
+  let [calls, lastAt] = [0, startsAt - 1000];
 
   function line(fields: object): void {
-    const timestamp = new Date(clock?.() ?? startsAt + 1000 * lines++).toISOString();
+    lastAt = clock ? Math.max(clock(), lastAt + SHORTEST_STEP_MS) : lastAt + 1000;
+    const timestamp = new Date(lastAt).toISOString();
     appendFileSync(
       file,
       `${JSON.stringify({ isSidechain: false, sessionId: session, cwd, timestamp, ...fields })}\n`,
