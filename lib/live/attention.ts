@@ -227,7 +227,7 @@ function aboutMonitor(pin: Pin, now: number): AttentionItem {
     id: `pins/${id}/${since ?? ""}`,
     at: since,
     severity: Date.parse(silencedUntil ?? "") > now ? "info" : "critical",
-    title: state === "broken" ? `The monitor ${name} is broken` : `The monitor ${name} has fired`,
+    title: `The monitor "${name}" ${state === "broken" ? "is broken" : "has fired"}`,
     detail: detail ?? "",
   };
 }

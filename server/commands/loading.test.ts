@@ -236,7 +236,7 @@ describe.skipIf(!NATS_SERVER)("while a host is loading", () => {
     await setMonitor(commands, "ana", id, { when: "below", figure: 1, forMinutes: 0 });
     const fired = { id, name, state: "firing", detail: "", digest: null, deliveries: [] };
     await engine.journal.append("compositor", { action: "monitor.changed", ...fired });
-    await expect.poll(titles).toEqual(["The monitor Waiting has fired"]);
+    await expect.poll(titles).toEqual(['The monitor "Waiting" has fired']);
   });
 });
 

@@ -42,7 +42,7 @@ test("a monitor alerts once with a link, and says when it clears", async () => {
   agent.exec("UPDATE epistemic_flags SET resolved = 1");
   await expect.poll(alerts).toMatchObject([
     { detail: "Its figure is 1, which is above 0.", url: `https://c.example/?open=pins%3A${id}` },
-    { type: "cleared", title: "The monitor Flags has cleared" },
+    { type: "cleared", title: 'The monitor "Flags" has cleared' },
   ]);
   await expect.poll(() => mesh.total("audit", "action=monitor.changed")).toBe(3);
   const [pin] = mesh.all("pins");

@@ -48,7 +48,7 @@ function clearedAlerts(webhooks: Webhooks, pin: StoredPin, detail: string): Deli
   const item: AttentionItem = {
     id: `pins/${id}/${since ?? ""}`,
     severity: "info",
-    title: `The monitor ${name} has cleared`,
+    title: `The monitor "${name}" has cleared`,
     detail,
     agent: null,
     at: null,
@@ -130,7 +130,7 @@ export function startMonitors(
       if (!pin.monitor) continue;
       await check(pin, pin.monitor).catch((error: unknown) => {
         if (!stopping.signal.aborted)
-          console.error(`The monitor ${pin.name} has to wait: ${causeOf(error)}`);
+          console.error(`The monitor "${pin.name}" has to wait: ${causeOf(error)}`);
       });
     }
   }

@@ -237,19 +237,21 @@ export const JournalEvent = z.discriminatedUnion("action", [
     name: text,
     sql: ChartedQuery.nullable(),
     list: PinnedList.nullable(),
-  }).auditLine(({ name }) => `Pinned ${name}`),
-  event("pin.removed", { id: text, name: text }).auditLine(({ name }) => `Removed the pin ${name}`),
+  }).auditLine(({ name }) => `Pinned "${name}"`),
+  event("pin.removed", { id: text, name: text }).auditLine(
+    ({ name }) => `Removed the pin "${name}"`,
+  ),
   event("monitor.set", { id: text, name: text, monitor: Monitor.nullable() }).auditLine(
     ({ monitor, name }) =>
       monitor
-        ? `Set a monitor on ${name}: ${monitorInWords(monitor)}`
-        : `Stopped monitoring ${name}`,
+        ? `Set a monitor on "${name}": ${monitorInWords(monitor)}`
+        : `Stopped monitoring "${name}"`,
   ),
   event("monitor.silenced", { id: text, name: text, until: text.nullable() }).auditLine(
     ({ until, name }) =>
       until
-        ? `Silenced the monitor ${name} until ${until}`
-        : `Ended the silence of the monitor ${name}`,
+        ? `Silenced the monitor "${name}" until ${until}`
+        : `Ended the silence of the monitor "${name}"`,
   ),
   /** `digest` is a hash of the result that the monitor saw. */
   event("monitor.changed", {
@@ -259,7 +261,7 @@ export const JournalEvent = z.discriminatedUnion("action", [
     detail: text,
     digest: text.nullable(),
     deliveries,
-  }).auditLine(({ name, state, detail }) => `The monitor ${name} is ${state}. ${detail}`),
+  }).auditLine(({ name, state, detail }) => `The monitor "${name}" is ${state}. ${detail}`),
   event("alert.raised", { incident: text, title: text, deliveries }).auditLine(
     ({ title }) => `Raised an alert: ${title}`,
   ),
