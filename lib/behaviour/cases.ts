@@ -56,7 +56,7 @@ export function haltCases(messages: AgentAction[]): Case[] {
     let seen = 0;
     return steps.map((each) => {
       const isInLoop = each.failed && total >= HALTS_IN_A_LOOP;
-      const evidence = isInLoop ? `Halt ${++seen} of ${total} in one stretch.` : null;
+      const evidence = isInLoop ? `Halt ${++seen} of ${total} in one loop.` : null;
       return caseOf(about, "messages", each, evidence);
     });
   });

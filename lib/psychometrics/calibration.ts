@@ -38,7 +38,7 @@ export function calibrationOf(
       : check(
           "tokens_per_call",
           Math.abs(tokensPerCall - observed) <= observed / 2,
-          `${tokensPerCall} is configured, and ${observed} is observed. They should be within half.`,
+          `${tokensPerCall} is configured, and ${observed} is observed. The first should be within 50% of the second.`,
         ),
     calls === undefined
       ? check("activation_scaling", null, "Its tool calls are not counted.")

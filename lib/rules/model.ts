@@ -15,7 +15,7 @@ const optionalLine = z
 export const RequestMatchBody = z.strictObject({
   type: Approval.shape.type.nullish().transform((type) => type ?? null),
   session: optionalLine.describe("A glob on the session's name."),
-  words: optionalLine.describe("Words that must all stand in the subject or the body."),
+  words: optionalLine.describe("Words that must all be in the subject or the body."),
 });
 
 /** The body of `POST /api/v1/rules`. It has either a `tool` or a `request`. */

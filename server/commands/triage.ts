@@ -156,7 +156,7 @@ async function recordUndo(context: CommandContext, actor: string, seq: number): 
   const [link] = linksAfter(context.journal.sql, seq - 1, 1);
   const event = link?.seq === seq ? entryOf(link)?.event : null;
   if (event?.action !== "debt.triaged")
-    throw new Refusal(404, "That entry of the journal is no triage.");
+    throw new Refusal(404, "That entry of the journal is not a triage.");
   const kinds = [...new Set(event.items.map(({ kind }) => kind))];
   const ids = event.items.map((item) => item.ids[0] ?? "");
   const records = await recordsOf(context.reader, kinds, ids);

@@ -36,7 +36,7 @@ export function verifyAuditFile(text: string, publicKey: string): ChainVerificat
   if (!ending || !seal) fault ??= "Its last line, the seal, is missing.";
   else if (links.length !== parsed.length - 1) fault ??= "It has a line that is not an entry.";
   else if (seal.head !== chain.head)
-    fault ??= `It was sealed with ${seal.entries} entries that end otherwise.`;
+    fault ??= `It was sealed with ${seal.entries} entries, and its last entry is not the last of those.`;
   else if (checkSignature(ending, publicKey) !== "valid")
     fault ??= "Its seal was not signed with this key.";
   return { ...chain, intact: fault === null, fault };

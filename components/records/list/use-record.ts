@@ -9,8 +9,9 @@ export type DetailOf<K extends Kind> = RecordOf<K> &
   Pick<RecordDetail, "body" | "links" | "whyNoBody">;
 
 /**
- * Whether a new record may belong among another's links that list ids, which no new record passes.
- * In one session, a message can answer or follow another, and a gate or a PSQ score can name one.
+ * Whether a new record may be linked to the one on show. Some links are lists of ids, so their
+ * filters cannot match a new record. In one session, a message can answer or follow another, and a
+ * gate or a PSQ score can name one.
  */
 export function mayBeLinked(shown: MeshRecord, arrival: MeshRecord): boolean {
   const [message, other] = shown.kind === "messages" ? [shown, arrival] : [arrival, shown];
