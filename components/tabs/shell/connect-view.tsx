@@ -12,7 +12,7 @@ import { Panel } from "@/components/ui/panel";
 import { groupsOf } from "@/lib/data/groups";
 import { PLACES } from "./tabs";
 
-/** How to connect an agent, and the views that are left out of the bars for want of records. */
+/** How to connect an agent, and the views that are left out of the bars until they have records. */
 export function ConnectView(): ReactNode {
   const counts = useSummary("counts");
   const absent = PLACES.flatMap(({ part: { label, href, needs } }) =>
@@ -24,7 +24,7 @@ export function ConnectView(): ReactNode {
       <Panel
         title="What else it can show"
         tone="lilac"
-        note="Each of these joins its tab's bar with its first record."
+        note="Each of these views appears in its tab once it has a record."
       >
         {absent.length === 0 ? (
           <Notice title="All connected" tone="good">
