@@ -63,13 +63,30 @@ function verdictsOnRepeat(
   );
 }
 
+/**
+ * The ids of the request that a gate waits on, if that request's message is gone. Like `gateOf`,
+ * this counts only the agent's first gate on the file.
+ */
+function idsOfMissingMessage({ gate, message, agent }: Request, context: SessionContext): string[] {
+  const { session, idOf, namesOf, gatesOn } = context;
+  if (message || !gate?.filename || agent === null) return [];
+  const { filename } = gate;
+  const isFirst = gatesOn([filename]).find((each) => each.agent === agent) === gate;
+  return isFirst ? namesOf(agent).map((name) => idOf("approvals", session, name, filename)) : [];
+}
+
 /** The verdicts on this request or on an earlier version of its file, including lapsed ones. */
 export function verdictsOn(request: Request, context: SessionContext): GivenVerdict[] {
   const { round, type, agent, cids, filenames, keys } = request;
   if (round) return verdictsOnRound([round.record.id, ...round.otherIds], request.subject, context);
+  if (type === "gate") {
+    return context
+      .verdictsWith({ cid: cids, about: idsOfMissingMessage(request, context) })
+      .filter((each) => cids.includes(each.cid) || (request.at ?? "") <= each.at);
+  }
   const repeated = type === "halt" ? { haltsOf: [agent] } : { covers: keys };
   return context
-    .verdictsWith(type === "gate" ? { cid: cids } : { cid: cids, filename: filenames, ...repeated })
+    .verdictsWith({ cid: cids, filename: filenames, ...repeated })
     .filter(
       (each) =>
         cids.includes(each.cid) ||
@@ -81,18 +98,24 @@ export function verdictsOn(request: Request, context: SessionContext): GivenVerd
 /**
  * Whether a verdict still applies to a request. A changed content id is not enough to end it, since
  * that also changes when a better copy or a row arrives. The verdict ends only when the file's
- * wording changes, or the file is sent again after the verdict.
+ * wording changes, or the file is sent again after the verdict. While the file is gone, as after
+ * `git stash -u`, only the subject in its row can show a change of wording.
  */
 export function stillHolds(verdict: GivenVerdict, request: Request): boolean {
   if (request.cids.includes(verdict.cid) || !isVerdictOnFile(verdict, request)) return true;
-  return verdict.wording === request.wording && (request.at ?? "") <= verdict.at;
+  const subject = request.message?.subject ?? verdict.subject;
+  const hasSameWording =
+    verdict.wording === request.wording || (request.lacksFile && subject === verdict.subject);
+  return hasSameWording && (request.at ?? "") <= verdict.at;
 }
 
 /** An answer by a human: a verdict given here, or a later message that names the request. */
 export function answerTo(request: Request, context: SessionContext): Closing | null {
-  const verdict = verdictsOn(request, context).find(
+  const verdicts = verdictsOn(request, context).filter(
     (each) => !each.lapsed && each.verdict !== "defer" && stillHolds(each, request),
   );
+  // Without the file, verdicts on several of its wordings can hold. The latest is then meant.
+  const verdict = verdicts.at(request.lacksFile ? -1 : 0);
   if (verdict) return closingBy(verdict, request, context);
 
   const decidesIn = request.round !== null || request.type === "review" ? [request.thread] : [];

@@ -41,6 +41,8 @@ export interface Request extends Pick<Approval, Shared> {
   repeats: string;
   /** A sort key that orders requests by time, and is unique to this request. */
   place: string;
+  /** Only a row or a gate is known of it, so its wording may be missing. A halt has none. */
+  lacksFile: boolean;
   turn: Message["turn"];
   message: Message | null;
   gate: Gate | null;
@@ -120,6 +122,7 @@ export function requestOfMessage(
         : [message.cid],
     keys,
     wording,
+    lacksFile: type !== "halt" && body === "" && origins.every(({ table }) => table !== null),
     subject: type === "halt" && subject === null ? `${from} has halted` : titleOf(message),
     severity: severityOf(message),
     repeats: idOf(from, type, ...repeatKeyParts),
@@ -138,6 +141,7 @@ export function requestOfGate(gate: Gate, context: SessionContext): Request {
   const { agent, at, dateOnly, origins, key, filename, fallback, blocksUntil } = gate;
   const names = namesAtGate(gate, context);
   const [written = null] = names;
+  const message = ownFileOf(gate, context);
   const cidFor = (name: string | null, time: string | null): string =>
     idOf(session, name, key, filename, fallback, blocksUntil, time);
   return {
@@ -146,7 +150,8 @@ export function requestOfGate(gate: Gate, context: SessionContext): Request {
     dateOnly,
     origins,
     gate,
-    message: ownFileOf(gate, context),
+    message,
+    lacksFile: message === null,
     round: null,
     turn: null,
     category: null,
@@ -195,6 +200,7 @@ export function requestOfRound(held: HeldRound, context: SessionContext): Reques
     round: held,
     gate: null,
     message: poll.opener,
+    lacksFile: false,
     at: last.at,
     dateOnly: last.dateOnly,
     turn: last.turn,
