@@ -87,6 +87,29 @@ test("a new message does not wait for a burst of files, during which the source 
   expect(during).toContain("transport/sessions/weirs/help.json");
 });
 
+test.each([
+  ["another session", "tides"],
+  ["the same session", "loop"],
+])("a message in %s is read while files come faster than they are read", async (_, session) => {
+  const agent = filesOnly();
+  for (const name of ["loop", "tides"]) agent.message(name, "from-heron-0.json", {});
+  const request = `transport/sessions/${session}/help.json`;
+  const flood = { files: 0, endsAt: 0, filesAtRequest: Infinity };
+  function writeMore() {
+    for (let n = 0; n < 60; n++) agent.message("loop", `from-heron-${++flood.files}.json`, {});
+  }
+  await readAlone(agent, (batches) => {
+    if (batches.some(({ part }) => part.path === request))
+      [flood.filesAtRequest, flood.endsAt] = [flood.files, 0];
+    if (flood.files < flood.endsAt) writeMore();
+  });
+
+  flood.endsAt = 1500;
+  for (let n = 0; n < 3; n++) writeMore();
+  agent.write(request, { from: "heron", to: "human" });
+  await expect.poll(() => flood.filesAtRequest).toBeLessThan(1500);
+});
+
 test("keeps the last good version of a file that breaks, until it is mended", async () => {
   const agent = filesOnly();
   const file = agent.message("tides", "from-heron-001.json", { subject: "Low water" });

@@ -16,6 +16,7 @@ import type {
 import { upsertBatch, problemBatch, replaceBatch, removeBatch } from "@/server/sources/diff";
 import { problemFact, sourceFact } from "@/server/sources/notices";
 import { watchFolders } from "@/server/sources/watch";
+import { dueFiles } from "./due-files";
 import { FIXED_FILES, SESSIONS } from "./read-file";
 import { examine, isTransient, namesIn, newestFilesIn, newestFirst, WRITING_MS } from "./scan";
 
@@ -28,6 +29,12 @@ const LOOK_AGAIN_MS = 100;
 const FULL_SCAN_MS = 10_000;
 /** The stamp of a folder that has been read to the end once. */
 const READ = "read";
+
+/**
+ * The queue of the files that a scan finds. Each session has two more: one for the files that its
+ * watcher names, and one for those that it came with.
+ */
+const SCANNED = "scanned";
 
 /** The folders above the sessions. A change in one makes the source list the sessions again. */
 const STRUCTURE = ["", ".well-known", "transport", SESSIONS];
@@ -45,7 +52,7 @@ export function followFiles(
   const whole: Part = { ...site, path: ".", table: null };
   /** Each session folder's stamp when it was last listed. */
   const listed = new Map<string, string>();
-  const due = new Set<string>();
+  const due = dueFiles();
   let structureDue = true;
   let fullScanAt = 0;
   let lastChange: Date | null = null;
@@ -63,7 +70,7 @@ export function followFiles(
     factStore.partsOf(site.root, prefix).map(({ path }) => path);
 
   /** Makes the files of a session folder due. Without `everything`, an unchanged folder is skipped. */
-  function listSession(path: string, everything: boolean): void {
+  function listSession(path: string, everything: boolean, queue = SCANNED): void {
     const folder = join(site.folder, path);
     const part = { ...whole, path };
     try {
@@ -71,9 +78,9 @@ export function followFiles(
       if (!everything && stamp?.text === listed.get(path)) return;
       listed.set(path, stamp?.text ?? "");
       if (stamp?.type === "folder") watch.add(folder);
-      else due.add(path);
+      else due.add(queue, path);
       const files = namesIn(folder).map((file) => `${path}/${file}`);
-      for (const file of [...files, ...knownPaths(`${path}/`)]) due.add(file);
+      for (const file of [...files, ...knownPaths(`${path}/`)]) due.add(queue, file);
       if (stamp?.type === "folder" && factStore.find(part)) emit([removeBatch(factStore, part)]);
     } catch (error) {
       emit([problemBatch(factStore, part, "part", `Unreadable: ${causeOf(error)}.`)]);
@@ -93,7 +100,7 @@ export function followFiles(
     }
     if (!everything && gone.length === 0) return;
     for (const path of knownPaths(`${SESSIONS}/`)) {
-      if (!present.has(path.split("/", 3).join("/"))) due.add(path);
+      if (!present.has(path.split("/", 3).join("/"))) due.add(SCANNED, path);
     }
   }
 
@@ -102,19 +109,19 @@ export function followFiles(
   }
 
   /**
-   * Reads the first of some files, and adds those that may still be changing to `again`. This is kept
+   * Reads one turn of due files, and adds those that may still be changing to `again`. This is kept
    * out of `examineDue`, which would hold their contents in memory while it waits for its next turn.
    */
-  function examineFirst(paths: string[], again: string[]): { taken: number; changed: number } {
+  function examineSome(again: string[]): { taken: number; changed: number } {
     const batches: ChangeBatch[] = [];
     let [taken, bytes] = [0, 0];
-    for (const path of paths) {
+    for (const path of due.take()) {
       const { batch, unsettled, bytesRead = 0 } = examine(site, path, context);
       if (unsettled) again.push(path);
       if (batch) batches.push(batch);
       taken++;
       bytes += bytesRead;
-      if (bytes > PER_TURN.bytes) break;
+      if (taken === PER_TURN.files || bytes > PER_TURN.bytes) break;
     }
     assertPresent();
     emit(batches);
@@ -122,36 +129,30 @@ export function followFiles(
     return { taken, changed: changes.length };
   }
 
-  /**
-   * Reads the files that are due, and returns how many had changed. A file that a watcher names
-   * meanwhile is read ahead of the rest.
-   */
+  /** Reads files until none is due, and returns how many had changed. */
   async function examineDue(): Promise<number> {
-    let paths: string[] = [];
     const again: string[] = [];
     let [done, changed] = [0, 0];
     while (!stopped) {
-      paths = [...due].concat(paths);
-      due.clear();
-      const turn = examineFirst(paths.slice(0, PER_TURN.files), again);
-      paths = paths.slice(turn.taken);
+      const turn = examineSome(again);
       const becomesBurst = changed <= BURST && changed + turn.changed > BURST;
       done += turn.taken;
       changed += turn.changed;
-      const total = done + paths.length;
+      const total = done + due.size();
       if (!readOnce && total > PER_TURN.files) progress = { done, total };
-      if (paths.length === 0) break;
+      if (done === total) break;
       if (!readOnce || becomesBurst) emit([upsertBatch(factStore, whole, [status("reading")])]);
       await backgroundTurn({ eager: changed > BURST || turn.changed > 0 || fullScanAt === 0 });
     }
-    for (const path of again) due.add(path);
+    for (const path of again) due.add(SCANNED, path);
     return changed;
   }
 
   /** Reads a few of the newest files, so that every agent shows some before any is read in full. */
   async function examineNewest(): Promise<void> {
-    for (const path of FIXED_FILES.keys()) due.add(path);
-    for (const path of newestFilesIn(join(site.folder, SESSIONS))) due.add(`${SESSIONS}/${path}`);
+    for (const path of FIXED_FILES.keys()) due.add(SCANNED, path);
+    for (const path of newestFilesIn(join(site.folder, SESSIONS)))
+      due.add(SCANNED, `${SESSIONS}/${path}`);
     if ((await examineDue()) > 0) lastChange = new Date();
     await backgroundTurn({ eager: true });
   }
@@ -187,7 +188,7 @@ export function followFiles(
       if (structureDue || everything) {
         structureDue = false;
         for (const folder of STRUCTURE) watch.add(join(site.folder, folder));
-        for (const path of FIXED_FILES.keys()) due.add(path);
+        for (const path of FIXED_FILES.keys()) due.add(SCANNED, path);
         listSessions(everything);
       }
       const changed = await examineDue();
@@ -197,7 +198,7 @@ export function followFiles(
         const took = isFirstRead || changed > BURST ? 0 : performance.now() - began;
         fullScanAt = performance.now() + Math.max(FULL_SCAN_MS, 100 * took);
       }
-      if (due.size > 0) setTimeout(() => void sync(), LOOK_AGAIN_MS).unref();
+      if (due.size() > 0) setTimeout(() => void sync(), LOOK_AGAIN_MS).unref();
     } catch (error) {
       fullScanAt = 0;
       const problem = problemBatch(factStore, whole, "source", `Unreadable: ${causeOf(error)}.`);
@@ -210,8 +211,8 @@ export function followFiles(
     if (name?.startsWith("state.") && path === "") return;
     if (name === null || STRUCTURE.includes(path)) structureDue = true;
     if (name !== null && !isTransient(name)) {
-      if (path === SESSIONS) listSession(`${path}/${name}`, false);
-      else if (!STRUCTURE.includes(path)) due.add(`${path}/${name}`);
+      if (path === SESSIONS) listSession(`${path}/${name}`, false, `listed ${name}`);
+      else if (!STRUCTURE.includes(path)) due.add(path, `${path}/${name}`);
     }
     void sync();
   });
@@ -225,7 +226,7 @@ export function followFiles(
 
   return {
     firstRead: sync().then(async () => {
-      if (due.size === 0) return;
+      if (due.size() === 0) return;
       // After this wait, a half-written file is either complete or reported as a problem.
       await sleep(WRITING_MS);
       await sync();
