@@ -1,7 +1,7 @@
 import { isSameJson } from "@/lib/data/json";
 import type { Problem } from "@/lib/model/kinds/problems";
 import type { ChangeBatch, Fact, FactStore, Part } from "./batch";
-import { noticeKey, problemFact } from "./notices";
+import { problemFact, timeOfNotice } from "./notices";
 
 /** The batch that adds or updates these facts, and leaves the part's others alone. */
 export function upsertBatch(factStore: FactStore, part: Part, facts: Fact[]): ChangeBatch {
@@ -47,13 +47,8 @@ export function problemBatch(
   scope: Problem["scope"],
   message: string,
 ): ChangeBatch {
-  const known = factStore.factOf(part, noticeKey(part, "problems"));
-  const since = known?.type === "record" ? known.draft.at : null;
+  const since = timeOfNotice(factStore, part, "problems") ?? new Date();
   const lastGoodAt = factStore.find(part)?.readAt ?? null;
-  const problem = problemFact(
-    part,
-    { message, scope, lastGoodAt },
-    since ? new Date(since) : new Date(),
-  );
+  const problem = problemFact(part, { message, scope, lastGoodAt }, since);
   return { ...upsertBatch(factStore, part, [problem]), failed: true };
 }

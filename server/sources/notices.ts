@@ -2,7 +2,7 @@ import { basename, posix } from "node:path";
 import type { Problem } from "@/lib/model/kinds/problems";
 import type { Source } from "@/lib/model/kinds/sources";
 import { timeFields } from "@/lib/time/moment";
-import type { Draft, Fact, Part } from "./batch";
+import type { Draft, Fact, FactStore, Part } from "./batch";
 
 type Notice = Extract<Draft, { kind: "problems" | "skipped" | "sources" }>;
 type Common = Pick<Notice, "agent" | "at" | "dateOnly" | "facets" | "caveats" | "path">;
@@ -19,6 +19,12 @@ function noticeFact(part: Part, draft: Notice): Fact {
 
 export function noticeKey(part: Part, kind: Notice["kind"]): string {
   return [kind, part.root, part.path, part.table ?? ""].join("\n");
+}
+
+/** The time of a part's problem or status, as the fact store has it. */
+export function timeOfNotice(factStore: FactStore, part: Part, kind: Notice["kind"]): Date | null {
+  const known = factStore.factOf(part, noticeKey(part, kind));
+  return known?.type === "record" && known.draft.at ? new Date(known.draft.at) : null;
 }
 
 export function problemFact(

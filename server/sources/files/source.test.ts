@@ -110,6 +110,17 @@ test.each([
   await expect.poll(() => flood.filesAtRequest).toBeLessThan(1500);
 });
 
+test("a folder keeps the time of its last change across a restart", async () => {
+  const agent = filesOnly();
+  agent.message("tides", "from-heron-001.json");
+  const first = await watching(agent.folder);
+  const [{ at }] = first.all("sources");
+  first.stop();
+
+  const second = await watching(agent.folder, first.settings);
+  expect(second.all("sources")).toMatchObject([{ at }]);
+});
+
 test("keeps the last good version of a file that breaks, until it is mended", async () => {
   const agent = filesOnly();
   const file = agent.message("tides", "from-heron-001.json", { subject: "Low water" });

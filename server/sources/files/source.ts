@@ -14,7 +14,7 @@ import type {
   SourceContext,
 } from "@/server/sources/batch";
 import { upsertBatch, problemBatch, replaceBatch, removeBatch } from "@/server/sources/diff";
-import { problemFact, sourceFact } from "@/server/sources/notices";
+import { problemFact, sourceFact, timeOfNotice } from "@/server/sources/notices";
 import { watchFolders } from "@/server/sources/watch";
 import { dueFiles } from "./due-files";
 import { FIXED_FILES, SESSIONS } from "./read-file";
@@ -55,7 +55,7 @@ export function followFiles(
   const due = dueFiles();
   let structureDue = true;
   let fullScanAt = 0;
-  let lastChange: Date | null = null;
+  let lastChange = timeOfNotice(factStore, whole, "sources");
   let watchersRanOut: Date | null = null;
   let readOnce = factStore.find(whole)?.stamp === READ;
   let progress: Progress | null = null;
