@@ -23,6 +23,8 @@ export function readFile(part: Part, stamp: Stamp, { timezone, publicKey }: Sour
   const skip = (reason: string): Fact[] => [skippedFact(part, reason)];
   const fixed = FIXED_FILES.get(part.path);
   const [session = "", filename] = part.path.slice(SESSIONS.length + 1).split("/");
+  // A session's folder comes here if it was gone when it was listed, and has returned since.
+  if (!fixed && filename === undefined && stamp.type === "folder") return [];
   if (stamp.type !== "file") return skip("Not a file");
   if (!fixed && filename === undefined) return skip("Not in a session's folder");
   if (!/\.json$/i.test(part.path)) return skip("Not a JSON file");

@@ -4,6 +4,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { factStoreOn } from "@/server/index/facts";
 import { createAgent } from "@/testing/agent-folder";
 import { scratchFolder, watching } from "@/testing/watching";
+import { examine } from "./scan";
 import { followFiles } from "./source";
 
 const filesOnly = () => createAgent(scratchFolder(), "heron", null);
@@ -167,6 +168,14 @@ test("names each file that it skips, with the reason", async () => {
     "Not in a session's folder",
   ]);
   expect([total("messages"), total("problems")]).toEqual([0, 0]);
+});
+
+test("a session that was listed as gone, and is back when it is read, is not skipped", async () => {
+  const agent = filesOnly();
+  agent.message("tides", "from-heron-001.json");
+  const factStore = factStoreOn((await watching(scratchFolder())).engine.views.full.reader);
+  const site = { root: agent.folder, folder: agent.folder, owner: "heron" };
+  expect(examine(site, "transport/sessions/tides", { factStore }).batch.upserts).toEqual([]);
 });
 
 test("keeps the data of a folder that vanishes, and follows it again when it returns", async () => {
