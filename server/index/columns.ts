@@ -1,8 +1,9 @@
 import { plainWords } from "@/lib/lineage/words";
 import { columnsOf, titleOf } from "@/lib/model/catalogue";
 import type { Column } from "@/lib/model/column";
-import { type Kind, KINDS, type MeshRecord } from "@/lib/model/record";
+import type { Kind, MeshRecord } from "@/lib/model/record";
 import { operatorNumbersOf } from "./operator-numbers";
+import { perKind } from "./per-kind";
 
 export function linkOf(from: string, to: string): string {
   return JSON.stringify([from, to]);
@@ -26,13 +27,9 @@ const HIDDEN: Partial<Record<Kind, Record<string, Column<MeshRecord>>>> = {
   },
 };
 
-const INDEXED = new Map(
-  KINDS.map((kind) => [kind, new Map([...columnsOf(kind), ...Object.entries(HIDDEN[kind] ?? {})])]),
+export const indexedColumnsOf = perKind<ReadonlyMap<string, Column<MeshRecord>>>(
+  (kind) => new Map([...columnsOf(kind), ...Object.entries(HIDDEN[kind] ?? {})]),
 );
-
-export function indexedColumnsOf(kind: Kind): ReadonlyMap<string, Column<MeshRecord>> {
-  return INDEXED.get(kind) ?? new Map();
-}
 
 export function isList(kind: Kind, column: string): boolean {
   return indexedColumnsOf(kind).get(column)?.type === "list";
@@ -42,14 +39,14 @@ export function scalarColumnsOf(kind: Kind): string[] {
   return [...indexedColumnsOf(kind).keys()].filter((name) => !isList(kind, name));
 }
 
-const LISTS = new Map(
-  KINDS.map((kind) => [kind, [...indexedColumnsOf(kind)].filter(([name]) => isList(kind, name))]),
+const listColumnsOf = perKind((kind) =>
+  [...indexedColumnsOf(kind)].filter(([name]) => isList(kind, name)),
 );
 
 /** The values of a record's list columns, each once. Empty lists are left out. */
 export function listsOf(record: MeshRecord): Map<string, readonly string[]> {
   const lists = new Map<string, readonly string[]>();
-  for (const [name, { of }] of LISTS.get(record.kind) ?? []) {
+  for (const [name, { of }] of listColumnsOf(record.kind)) {
     const values = of(record);
     if (typeof values === "object" && values?.length)
       lists.set(name, values.length > 1 ? [...new Set(values)] : values);

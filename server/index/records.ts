@@ -3,13 +3,14 @@ import { tieBreakOf } from "@/lib/list/match";
 import type { Json } from "@/lib/model/base";
 import type { Claim } from "@/lib/model/kinds/claims";
 import type { Flag } from "@/lib/model/kinds/flags";
-import { type Kind, KINDS, type MeshRecord } from "@/lib/model/record";
+import type { Kind, MeshRecord } from "@/lib/model/record";
 import { levelOf } from "@/lib/model/tier";
 import { hashOf } from "@/lib/text/hash";
 import { quote, type Sql, stored } from "@/server/platform/sql";
 import { type ColumnValue, listsOf } from "./columns";
 import type { Counters } from "./counters";
 import { BUCKET_SIZE, bucketHolding, minuteBucketOf } from "./minute-bucket";
+import { perKind } from "./per-kind";
 import { recordOf, rowOf, selectionOf, storedColumnsOf } from "./row";
 import { belongsToMessage, tablesOf } from "./schema";
 import { shownForm } from "./shown-form";
@@ -61,9 +62,7 @@ export interface RecordWriter {
   insertAll: InsertAll;
 }
 
-type Statements = Record<"group" | "one" | "insert" | "remove" | "tag" | "untag", string>;
-
-function statementsFor(kind: Kind): Statements {
+const statementsOf = perKind((kind) => {
   const { records, tags } = tablesOf(kind);
   const extras = ["_body", "_others", "_part", "_lacks_thread", "_group"];
   const names = storedColumnsOf(kind).map(({ name }) => quote(name));
@@ -79,9 +78,7 @@ function statementsFor(kind: Kind): Statements {
     tag: `INSERT INTO ${tags} VALUES (?, ?, ?)`,
     untag: `DELETE FROM ${tags} WHERE name = ? AND value = ? AND n = ?`,
   };
-}
-
-const STATEMENTS = new Map(KINDS.map((kind) => [kind, statementsFor(kind)]));
+});
 
 const ADD_ID = "INSERT OR IGNORE INTO other_ids VALUES (?, ?)";
 const DROP_ID = "DELETE FROM other_ids WHERE key = ? AND n = ?";
@@ -112,15 +109,13 @@ interface SideWriters {
  * Every record passes through here, so this is where secrets are masked and long fields are cut.
  */
 export function recordWriter(sql: Sql, { words, counts, onChange }: SideWriters): RecordWriter {
-  const statementsOf = (kind: Kind): Statements => STATEMENTS.get(kind) ?? statementsFor(kind);
-
   function storedRows(kind: Kind, by: "group" | "one", value: ColumnValue): IndexedRow[] {
     return sql
       .rows<[...ColumnValue[], ...Extras, number]>(statementsOf(kind)[by], value)
       .map((row) => ({
         n: Number(row.at(-1)),
         record: recordOf(kind, row),
-        // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- see `statementsFor`
+        // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- see `statementsOf`
         extras: row.slice(-6, -1) as Extras,
       }));
   }

@@ -1,7 +1,8 @@
 import { isTime } from "@/lib/model/column";
-import { type Kind, KINDS } from "@/lib/model/record";
+import type { Kind } from "@/lib/model/record";
 import { quote, type Sql } from "@/server/platform/sql";
 import { indexedColumnsOf, isList } from "./columns";
+import { perKind } from "./per-kind";
 import { storedColumnsOf } from "./row";
 
 /**
@@ -58,7 +59,7 @@ const DECLARED: Partial<Record<Kind, string[][]>> = {
   ],
 };
 
-function declaredFor(kind: Kind): Rollup[] {
+export const rollupsOf = perKind((kind): Rollup[] => {
   const flags = [...indexedColumnsOf(kind)].filter(([, { type }]) => type === "boolean");
   return [...(DECLARED[kind] ?? [flags.map(([name]) => name)]), ["facets"]].map((columns) => ({
     table: quote(`${kind}:count by ${columns.join(", ")}`),
@@ -69,13 +70,7 @@ function declaredFor(kind: Kind): Rollup[] {
       list: isList(kind, name) ? name : undefined,
     })),
   }));
-}
-
-const ROLLUPS = new Map(KINDS.map((kind) => [kind, declaredFor(kind)]));
-
-export function rollupsOf(kind: Kind): Rollup[] {
-  return ROLLUPS.get(kind) ?? [];
-}
+});
 
 /** How many records a kind has, from its smallest rollup. */
 export function sizeOf(sql: Sql, kind: Kind): number {

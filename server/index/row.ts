@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { Tier } from "@/lib/model/base";
 import { schemaOf } from "@/lib/model/catalogue";
-import { type Kind, KINDS, type MeshRecord } from "@/lib/model/record";
+import type { MeshRecord } from "@/lib/model/record";
 import { levelOf } from "@/lib/model/tier";
 import { quote, stored } from "@/server/platform/sql";
 import { type ColumnValue, indexedColumnsOf, isList, scalarColumnsOf } from "./columns";
+import { perKind } from "./per-kind";
 
 /**
  * A record is one row, with a column for each field and for each value that lists filter by. Where
@@ -33,7 +34,7 @@ function typeOf(schema: z.core.$ZodType | undefined): StoredColumn["type"] {
   return inner === "list" ? "object" : inner;
 }
 
-function columnsFor(kind: Kind): StoredColumn[] {
+export const storedColumnsOf = perKind((kind): StoredColumn[] => {
   const { shape } = schemaOf(kind);
   const fields = Object.keys(shape).filter((name) => name !== "kind" && name !== "tier");
   return [...new Set([...fields, ...scalarColumnsOf(kind)])].map((name) => {
@@ -43,13 +44,7 @@ function columnsFor(kind: Kind): StoredColumn[] {
     const field = !schema ? "none" : schema instanceof z.ZodOptional ? "absent" : "null";
     return { name, type, field, of: indexed?.of };
   });
-}
-
-const COLUMNS = new Map(KINDS.map((kind) => [kind, columnsFor(kind)]));
-
-export function storedColumnsOf(kind: Kind): StoredColumn[] {
-  return COLUMNS.get(kind) ?? [];
-}
+});
 
 export function cellOf(value: unknown, type: StoredColumn["type"]): ColumnValue {
   if (typeof value === "string" || typeof value === "number") return value;
@@ -90,18 +85,16 @@ export function rowOf(record: MeshRecord): ColumnValue[] {
  * A record of each kind with its required fields, all null. Records start as copies of these, since
  * V8 turns an object that gets its fields one by one into a hash table, of several times the size.
  */
-const BLANKS = new Map(
-  [...COLUMNS].map(([kind, columns]) => {
-    const required = columns.filter(({ field }) => field === "null").map(({ name }) => name);
-    const names = required.flatMap((name) => (name === "origins" ? ["tier", name] : name));
-    return [kind, { kind, ...Object.fromEntries(names.map((name) => [name, null])) }];
-  }),
-);
+const blankOf = perKind((kind) => {
+  const required = storedColumnsOf(kind).filter(({ field }) => field === "null");
+  const names = required.flatMap(({ name }) => (name === "origins" ? ["tier", name] : name));
+  return { kind, ...Object.fromEntries(names.map((name) => [name, null])) };
+});
 
 /** The record of a row that begins with what `selectionOf` selects. */
 export function recordOf<R extends MeshRecord>(kind: R["kind"], row: ColumnValue[]): R {
   const columns = storedColumnsOf(kind);
-  const record: Record<string, unknown> = { ...BLANKS.get(kind) };
+  const record: Record<string, unknown> = { ...blankOf(kind) };
   record.tier = Tier.options[Number(row[columns.length + 1])];
   columns.forEach((column, place) => {
     const value = column.field === "none" ? undefined : valueOf(row[place] ?? null, column);
@@ -118,13 +111,9 @@ export function recordOf<R extends MeshRecord>(kind: R["kind"], row: ColumnValue
 export const ORIGINS = `coalesce(origins, (SELECT
   json_array(json_object('folder', folder, 'path', path, 'table', tbl)) FROM main.parts WHERE id = _part))`;
 
-const SELECTIONS = new Map(
-  [...COLUMNS].map(([kind, columns]) => {
-    const values = columns.map(({ name }) => (name === "origins" ? ORIGINS : quote(name)));
-    return [kind, `${values.join()}, _exact, _tier`];
-  }),
-);
-
-export function selectionOf(kind: Kind): string {
-  return SELECTIONS.get(kind) ?? "";
-}
+export const selectionOf = perKind((kind) => {
+  const values = storedColumnsOf(kind).map(({ name }) =>
+    name === "origins" ? ORIGINS : quote(name),
+  );
+  return `${values.join()}, _exact, _tier`;
+});

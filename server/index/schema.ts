@@ -1,29 +1,17 @@
 import { type Kind, KINDS } from "@/lib/model/record";
 import { quote } from "@/server/platform/sql";
 import { indexedColumnsOf, scalarColumnsOf } from "./columns";
+import { perKind } from "./per-kind";
 import { rollupsOf } from "./rollups";
 import { storedColumnsOf } from "./row";
 
-export interface Tables {
-  records: string;
+export const tablesOf = perKind((kind) => ({
+  records: quote(kind),
   /** The table of the values in the records' list columns. */
-  tags: string;
-  words: string;
-  vocabulary: string;
-}
-
-const TABLES = new Map<Kind, Tables>();
-
-export function tablesOf(kind: Kind): Tables {
-  const tables = TABLES.get(kind) ?? {
-    records: quote(kind),
-    tags: quote(`${kind}:tags`),
-    words: quote(`${kind}:words`),
-    vocabulary: quote(`${kind}:vocabulary`),
-  };
-  TABLES.set(kind, tables);
-  return tables;
-}
+  tags: quote(`${kind}:tags`),
+  words: quote(`${kind}:words`),
+  vocabulary: quote(`${kind}:vocabulary`),
+}));
 
 /** The `_group` of such a record is the row number of its message, if it has one. */
 export function belongsToMessage(kind: Kind): kind is "claims" | "flags" {

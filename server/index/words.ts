@@ -1,28 +1,26 @@
 import type { Json } from "@/lib/model/base";
 import { guardedFieldsOf, titleOf } from "@/lib/model/catalogue";
-import { KINDS, type MeshRecord } from "@/lib/model/record";
+import type { MeshRecord } from "@/lib/model/record";
 import { innerWordsOf, spaced } from "@/lib/search/terms";
+import { perKind } from "./per-kind";
 import { storedColumnsOf } from "./row";
 
 /** Fields whose values are codes or times, which would only make searches match by accident. */
 const UNSEARCHED =
   /^(id|origins|hiddenText|repeats|cid|hash|previous|\w+Id|at|\w+At|last[A-Z]\w+)$/;
 
-const SEARCHED = new Map(
-  KINDS.map((kind) => [
-    kind,
-    storedColumnsOf(kind)
-      .filter(
-        ({ name, type, field }) => field !== "none" && !UNSEARCHED.test(name) && type !== "boolean",
-      )
-      .map(({ name }) => ({ name, isGuarded: name in guardedFieldsOf(kind) })),
-  ]),
+const searchedFieldsOf = perKind((kind) =>
+  storedColumnsOf(kind)
+    .filter(
+      ({ name, type, field }) => field !== "none" && !UNSEARCHED.test(name) && type !== "boolean",
+    )
+    .map(({ name }) => ({ name, isGuarded: name in guardedFieldsOf(kind) })),
 );
 
 /** Returns each text in a record and its body that a search can match. */
 export function searchedTextsOf(record: MeshRecord, body: Json): string[] {
   const fields: Record<string, unknown> = record;
-  return textsIn([SEARCHED.get(record.kind)?.map(({ name }) => fields[name]), body]);
+  return textsIn([searchedFieldsOf(record.kind).map(({ name }) => fields[name]), body]);
 }
 
 /**
@@ -36,7 +34,7 @@ export function wordsOf(record: MeshRecord, body: Json): (string | null)[] {
   const open: string[] = [];
   const guarded = textsIn(body);
   let titleIsOpen = false;
-  for (const { name, isGuarded } of SEARCHED.get(record.kind) ?? []) {
+  for (const { name, isGuarded } of searchedFieldsOf(record.kind)) {
     const value = fields[name];
     if (value !== title) textsIn(value, isGuarded ? guarded : open);
     else titleIsOpen ||= !isGuarded;
