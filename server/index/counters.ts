@@ -6,15 +6,15 @@ import { dayOf, type Rollup, rollupsOf } from "./rollups";
 type Lists = ReadonlyMap<string, readonly string[]>;
 
 export interface Counters {
-  /** Counts records in or out, given their rows from `rowOf` and their lists from `listsOf`. */
-  add: (kind: Kind, rows: ColumnValue[][], lists: Lists[], amount: 1 | -1) => void;
+  /** Counts a record in or out, given its row from `rowOf` and its lists from `listsOf`. */
+  add: (kind: Kind, row: ColumnValue[], lists: Lists, amount: 1 | -1) => void;
   /** Call it before a rollup is read, and before the transaction ends. */
   flush: () => void;
 }
 
 interface Counted {
   row: ColumnValue[];
-  lists: Lists | undefined;
+  lists: Lists;
   amount: number;
 }
 
@@ -42,7 +42,7 @@ export function counters(sql: Sql): Counters {
     if (source === undefined) {
       branch.amount += of.amount;
     } else if (source.list !== undefined) {
-      for (const value of of.lists?.get(source.list) ?? [])
+      for (const value of of.lists.get(source.list) ?? [])
         count(descend(branch, value), sources, depth + 1, of);
     } else {
       const cell = of.row[source.place] ?? null;
@@ -73,16 +73,11 @@ export function counters(sql: Sql): Counters {
   }
 
   return {
-    add(kind, rows, lists, amount) {
+    add(kind, row, lists, amount) {
       for (const rollup of rollupsOf(kind)) {
         let root = pending.get(rollup);
         if (!root) pending.set(rollup, (root = { amount: 0, next: null }));
-        for (const [place, row] of rows.entries())
-          count(descend(root, row.at(-1) ?? null), rollup.sources, 0, {
-            row,
-            lists: lists[place],
-            amount,
-          });
+        count(descend(root, row.at(-1) ?? null), rollup.sources, 0, { row, lists, amount });
       }
     },
     flush() {

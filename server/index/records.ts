@@ -52,14 +52,12 @@ export type OnChange = (before: MeshRecord | null, after: MeshRecord | null) => 
 /** Replaces all records of a kind that derive from one group of facts. */
 export type Replace = (kind: Kind, group: string, entries: StoredRecord[]) => void;
 
-/**
- * Adds compact records, where `groups[i]` is the group of `entries[i]`. Returns their row numbers.
- */
-export type InsertAll = (kind: Kind, entries: StoredRecord[], groups: ColumnValue[]) => number[];
+/** Adds a compact record, which has nothing to mask and is not logged. Returns its row number. */
+export type AddCompact = (entry: StoredRecord, group: ColumnValue) => number;
 
 export interface RecordWriter {
   replace: Replace;
-  insertAll: InsertAll;
+  addCompact: AddCompact;
 }
 
 const statementsOf = perKind((kind) => {
@@ -120,65 +118,41 @@ export function recordWriter(sql: Sql, { words, counts, onChange }: SideWriters)
       }));
   }
 
-  /** Adds records to the tags, `other_ids` and the rollups or, with -1, takes them out. */
+  /** Adds a record to the tags, `other_ids` and the rollups or, with -1, takes it out. */
   function updateSideTables(
-    kind: Kind,
-    all: IndexedRow[],
-    rows: ColumnValue[][],
+    { n, record, extras }: IndexedRow,
+    row: ColumnValue[],
     amount: 1 | -1,
   ): void {
-    const tag = statementsOf(kind)[amount > 0 ? "tag" : "untag"];
-    const lists = all.map(({ record }) => listsOf(record));
-    all.forEach(({ n, extras: [, others, part] }, place) => {
-      for (const [name, values] of lists[place] ?? [])
-        for (const value of values) sql.run(tag, name, value, n);
-      for (const id of others && part === null ? others.split(" ") : [])
-        sql.run(amount > 0 ? ADD_ID : DROP_ID, hashOf(id), n);
-    });
-    counts.add(kind, rows, lists, amount);
+    const tag = statementsOf(record.kind)[amount > 0 ? "tag" : "untag"];
+    const [, others, part] = extras;
+    const lists = listsOf(record);
+    for (const [name, values] of lists) for (const value of values) sql.run(tag, name, value, n);
+    for (const id of others && part === null ? others.split(" ") : [])
+      sql.run(amount > 0 ? ADD_ID : DROP_ID, hashOf(id), n);
+    counts.add(record.kind, row, lists, amount);
   }
 
-  /**
-   * Inserts records. Each keeps its row number if that is in the right bucket, or else gets a new
-   * one.
-   */
-  function insert(kind: Kind, all: IndexedRow[]): void {
-    const statement = statementsOf(kind).insert;
-    const rows = all.map(({ record }) => rowOf(record));
-    let bucket = 0;
-    all.forEach((each, place) => {
-      const { at } = each.record;
-      if (at === null || at !== all[place - 1]?.record.at)
-        bucket = minuteBucketOf(tieBreakOf(each.record));
-      const kept = bucketHolding(each.n) === bucket && each.n >= 0 ? each.n : null;
-      each.n = sql.run(
-        statement,
-        ...(rows[place] ?? []),
-        ...each.extras,
-        kept,
-        bucket,
-        bucket + BUCKET_SIZE,
-        bucket,
-      );
-    });
-    updateSideTables(kind, all, rows, 1);
+  /** Inserts a record, and returns its row number. That is `earlier`, if it is in the right bucket. */
+  function insert(record: MeshRecord, extras: Extras, earlier?: number): number {
+    const row = rowOf(record);
+    const bucket = minuteBucketOf(tieBreakOf(record));
+    const kept = earlier !== undefined && bucketHolding(earlier) === bucket ? earlier : null;
+    const numbering = [kept, bucket, bucket + BUCKET_SIZE, bucket];
+    const n = sql.run(statementsOf(record.kind).insert, row, extras, numbering);
+    updateSideTables({ n, record, extras }, row, 1);
+    return n;
   }
 
   function remove(was: IndexedRow): void {
     sql.run(statementsOf(was.record.kind).remove, was.n);
-    updateSideTables(was.record.kind, [was], [rowOf(was.record)], -1);
+    updateSideTables(was, rowOf(was.record), -1);
   }
 
-  function insertAll(kind: Kind, entries: StoredRecord[], groups: ColumnValue[]): number[] {
-    const all = entries.map((entry, place) => ({
-      n: -1,
-      record: entry.record,
-      extras: extrasOf(entry, null, groups[place] ?? null),
-    }));
-    insert(kind, all);
-    for (const { n, record } of all) words.add(kind, n, wordsOf(record, null));
-    words.flush();
-    return all.map(({ n }) => n);
+  function addCompact(entry: StoredRecord, group: ColumnValue): number {
+    const n = insert(entry.record, extrasOf(entry, null, group));
+    words.add(entry.record.kind, n, wordsOf(entry.record, null));
+    return n;
   }
 
   /** Returns the record's row number. */
@@ -198,20 +172,20 @@ export function recordWriter(sql: Sql, { words, counts, onChange }: SideWriters)
     else if (was) sql.run(DROP_ORIGINAL, kind, id);
 
     const { record, body } = shown ?? original;
-    const now = { n: was?.n ?? -1, record, extras: extrasOf(entry, body, group) };
-    const isSame = was?.extras[0] === now.extras[0] && isSameJson(was.record, record);
-    if (isSame && isSameJson(was.extras, now.extras)) return was.n;
+    const extras = extrasOf(entry, body, group);
+    const isSame = was?.extras[0] === extras[0] && isSameJson(was.record, record);
+    if (isSame && isSameJson(was.extras, extras)) return was.n;
 
     if (was) remove(was);
-    insert(kind, [now]);
+    const n = insert(record, extras, was?.n);
     const texts = wordsOf(record, body);
-    const before = was?.n === now.n && wordsOf(was.record, stored(was.extras[0] ?? "null"));
+    const before = was?.n === n && wordsOf(was.record, stored(was.extras[0] ?? "null"));
     if (!isSameJson(before, texts)) {
       if (was) words.remove(kind, was.n);
-      words.add(kind, now.n, texts);
+      words.add(kind, n, texts);
     }
     if (!isSame) onChange(was?.record ?? null, record);
-    return now.n;
+    return n;
   }
 
   function replaceChildren(
@@ -253,6 +227,6 @@ export function recordWriter(sql: Sql, { words, counts, onChange }: SideWriters)
   return {
     replace: (kind, group, entries) =>
       replace(kind, group, entries, storedRows(kind, "group", group)),
-    insertAll,
+    addCompact,
   };
 }

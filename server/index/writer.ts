@@ -130,10 +130,10 @@ export function openIndexWriter(
   function commit(further?: (derivation: Derivation) => void): boolean {
     begin();
     const [log, words, counts] = [changeLog(sql), wordQueue(sql), counters(sql)];
-    const { replace, insertAll } = recordWriter(sql, { words, counts, onChange: log.onChange });
+    const { replace, addCompact } = recordWriter(sql, { words, counts, onChange: log.onChange });
     // Skip a load whose source was removed while the load waited.
     const due = loads.splice(0).filter(({ part }) => factStore.find(part)?.owner === part.owner);
-    const loaded = loadInBulk({ sql, aliases, insertAll, isOverlaid: overlays.isOverlaid }, due);
+    const loaded = loadInBulk({ sql, aliases, addCompact, isOverlaid: overlays.isOverlaid }, due);
     for (const session of loaded) touched.add(sessionGroupKey(session));
     if (loaded.size > 0) log.onBulk(["messages", "claims", "flags"]);
 

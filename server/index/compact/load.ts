@@ -1,7 +1,7 @@
 import type { Aliases } from "@/lib/agents/names";
 import { hasFactsUnder, partIdOf } from "@/server/index/facts";
 import { flagSource, locationsNamed } from "@/server/index/group-key";
-import type { StoredRecord, InsertAll } from "@/server/index/records";
+import type { AddCompact, StoredRecord } from "@/server/index/records";
 import type { Sql } from "@/server/platform/sql";
 import type { BulkMessage, Part } from "@/server/sources/batch";
 import { type CompactEntry, compactEntryOf, type SourceTables } from "./records";
@@ -19,7 +19,7 @@ export interface Load {
 export interface Loader {
   sql: Sql;
   aliases: Aliases;
-  insertAll: InsertAll;
+  addCompact: AddCompact;
   isOverlaid: (entry: StoredRecord) => boolean;
 }
 
@@ -30,9 +30,6 @@ interface Candidate {
   at: string;
 }
 
-/** The records of this many messages are held in memory at once. */
-const CHUNK = 250;
-
 /**
  * Finds a message that might merge with a candidate, or that has its filename in the same folder.
  */
@@ -41,50 +38,15 @@ const HAS_CONFLICT = `
   UNION ALL SELECT 1 FROM messages WHERE _group = ? OR id = ?
   UNION ALL SELECT 1 FROM messages WHERE _part IN (SELECT id FROM ${MESSAGE_TABLES}) AND filename = ?`;
 
-/** Runs each step for the whole chunk before the next step, which is about twice as fast. */
-function loadChunk(
-  { sql, aliases, insertAll, isOverlaid }: Loader,
-  candidates: Candidate[],
-): CompactEntry[] {
-  const seen = new Set<string>();
-
-  function standsAlone(
-    { record: { id, filename }, group, claims, flags }: CompactEntry,
-    root: string,
-  ): boolean {
-    const locations = locationsNamed(root, filename);
-    const isFirstOfChunk = !seen.has(id) && !seen.has(group) && !seen.has(locations);
-    seen.add(id).add(group).add(locations);
-    return (
-      isFirstOfChunk &&
-      !claims.some(isOverlaid) &&
-      !flags.some(isOverlaid) &&
-      !hasFactsUnder(sql, locations, flagSource(root, filename)) &&
-      sql.value(HAS_CONFLICT, group, id, group, id, root, filename) === undefined
-    );
-  }
-
-  const entries = candidates.map(({ given, tables }) => compactEntryOf(given, tables, aliases));
-  const accepted: CompactEntry[] = [];
-  candidates.forEach(({ load, given }, place) => {
-    const entry = entries[place];
-    if (entry && standsAlone(entry, load.part.root)) accepted.push(entry);
-    else load.refused.push(given);
-  });
-
-  const numbers = insertAll(
-    "messages",
-    accepted,
-    accepted.map(({ group }) => group),
+function standsAlone({ sql, isOverlaid }: Loader, entry: CompactEntry, root: string): boolean {
+  const { record, group, claims, flags } = entry;
+  const { id, filename } = record;
+  return (
+    !claims.some(isOverlaid) &&
+    !flags.some(isOverlaid) &&
+    !hasFactsUnder(sql, locationsNamed(root, filename), flagSource(root, filename)) &&
+    sql.value(HAS_CONFLICT, group, id, group, id, root, filename) === undefined
   );
-  for (const kind of ["claims", "flags"] as const) {
-    const children = accepted.flatMap((message): StoredRecord[] => message[kind]);
-    const groups = accepted.flatMap((message, place) =>
-      message[kind].map(() => numbers[place] ?? 0),
-    );
-    insertAll(kind, children, groups);
-  }
-  return accepted;
 }
 
 /** Writes messages as compact ones, and returns their sessions. */
@@ -104,9 +66,13 @@ export function loadInBulk(loader: Loader, loads: Load[]): Set<string> {
   // Sort by time, since the tables are stored in that order.
   candidates.sort((a, b) => (a.at < b.at ? -1 : Number(a.at > b.at)));
   const sessions = new Set<string>();
-  for (let start = 0; start < candidates.length; start += CHUNK) {
-    for (const { record } of loadChunk(loader, candidates.slice(start, start + CHUNK)))
-      sessions.add(record.session);
+  for (const { load, tables, given } of candidates) {
+    const entry = compactEntryOf(given, tables, loader.aliases);
+    if (entry && standsAlone(loader, entry, load.part.root)) {
+      const n = loader.addCompact(entry, entry.group);
+      for (const child of [...entry.claims, ...entry.flags]) loader.addCompact(child, n);
+      sessions.add(entry.record.session);
+    } else load.refused.push(given);
   }
   return sessions;
 }
