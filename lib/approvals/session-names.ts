@@ -10,3 +10,8 @@ export const OPERATOR_SESSION = "operator-decisions";
 export function sessionToAnswerIn(session: string): string {
   return session === COORDINATION_SESSION ? OPERATOR_SESSION : session;
 }
+
+/** The sessions whose requests a message in this session can open or answer. */
+export function sessionsAffectedBy(session: string): string[] {
+  return session === OPERATOR_SESSION ? [session, COORDINATION_SESSION] : [session];
+}

@@ -101,12 +101,17 @@ interface SideWriters {
   words: WordQueue;
   counts: Counters;
   onChange: OnChange;
+  /** Called for each row that is inserted or deleted. Unlike `onChange`, it covers compact records. */
+  onWrite: (record: MeshRecord) => void;
 }
 
 /**
  * Every record passes through here, so this is where secrets are masked and long fields are cut.
  */
-export function recordWriter(sql: Sql, { words, counts, onChange }: SideWriters): RecordWriter {
+export function recordWriter(
+  sql: Sql,
+  { words, counts, onChange, onWrite }: SideWriters,
+): RecordWriter {
   function storedRows(kind: Kind, by: "group" | "one", value: ColumnValue): IndexedRow[] {
     return sql
       .rows<[...ColumnValue[], ...Extras, number]>(statementsOf(kind)[by], value)
@@ -131,6 +136,7 @@ export function recordWriter(sql: Sql, { words, counts, onChange }: SideWriters)
     for (const id of others && part === null ? others.split(" ") : [])
       sql.run(amount > 0 ? ADD_ID : DROP_ID, hashOf(id), n);
     counts.add(record.kind, row, lists, amount);
+    onWrite(record);
   }
 
   /** Inserts a record, and returns its row number. That is `earlier`, if it is in the right bucket. */

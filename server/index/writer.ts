@@ -8,7 +8,7 @@ import { type Load, loadInBulk } from "./compact/load";
 import { compactMessages } from "./compact/store";
 import { counters } from "./counters";
 import { deriveAgents } from "./derive/agents";
-import { reviewApprovals } from "./derive/approvals";
+import { noteForApprovals, reviewApprovals } from "./derive/approvals";
 import type { Derivation } from "./derive/derivation";
 import { derive } from "./derive/derive";
 import { postponeUnattachedFlags } from "./derive/flag-messages";
@@ -130,7 +130,12 @@ export function openIndexWriter(
   function commit(further?: (derivation: Derivation) => void): boolean {
     begin();
     const [log, words, counts] = [changeLog(sql), wordQueue(sql), counters(sql)];
-    const { replace, addCompact } = recordWriter(sql, { words, counts, onChange: log.onChange });
+    const { replace, addCompact } = recordWriter(sql, {
+      words,
+      counts,
+      onChange: log.onChange,
+      onWrite: (record) => noteForApprovals(sql, record),
+    });
     // Skip a load whose source was removed while the load waited.
     const due = loads.splice(0).filter(({ part }) => factStore.find(part)?.owner === part.owner);
     const loaded = loadInBulk({ sql, aliases, addCompact, isOverlaid: overlays.isOverlaid }, due);

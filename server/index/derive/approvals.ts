@@ -1,8 +1,8 @@
 import { type Aliases, HUMAN } from "@/lib/agents/names";
 import { type JudgedSession, judgedSession } from "@/lib/approvals/session";
 import type { SessionChanges } from "@/lib/approvals/session-inputs";
-import { sessionToAnswerIn } from "@/lib/approvals/session-names";
-import type { RecordOf } from "@/lib/model/record";
+import { sessionsAffectedBy, sessionToAnswerIn } from "@/lib/approvals/session-names";
+import type { MeshRecord, RecordOf } from "@/lib/model/record";
 import { isoTime } from "@/lib/time/moment";
 import { groupKeysStarting } from "@/server/index/facts";
 import { requestsGroupKey, verdictsOfSession } from "@/server/index/group-key";
@@ -20,72 +20,49 @@ const MOST_CACHED = 30_000;
 const LONG_SESSION = 1000;
 const KINDS = ["rounds", "approvals", "proposals"] as const;
 
-/**
- * Temporary triggers that record changed messages and gates in `unjudged`, for the sessions that
- * are cached in memory. Changing `temp_store` would drop them, so they are created only after first
- * indexing. A row of `cached` says that `session` depends on the records of `of_session`.
- */
-const TRACK_CHANGES = [
-  "CREATE TEMP TABLE cached (session TEXT, of_session TEXT, PRIMARY KEY (of_session, session))",
-  "CREATE TEMP TABLE unjudged (session TEXT, kind TEXT, id TEXT, PRIMARY KEY (session, kind, id))",
-  ...["messages", "gates"].flatMap((kind) =>
-    Object.entries({ INSERT: "new", UPDATE: "new", DELETE: "old" }).map(
-      ([change, row]) => `
-        CREATE TEMP TRIGGER "${kind} ${change}" AFTER ${change} ON ${kind} BEGIN
-          INSERT INTO unjudged SELECT session, '${kind}', ${row}.id FROM cached
-          WHERE of_session = coalesce(${row}.session, '') ON CONFLICT DO NOTHING;
-        END`,
-    ),
-  ),
-];
-
 interface CachedSession {
   judged: JudgedSession;
   aliases: Aliases;
+  /** The ids of the records that were written or removed since the session was last judged. */
+  changed: Record<"messages" | "gates", Set<string>>;
 }
 
 const memoryOf = perIndex(() => ({
   /** The cached sessions, with the most recently changed last. */
   cached: new Map<string, CachedSession>(),
-  hasTriggers: false,
   reviewedAt: "",
   /** The agents' halt histories that `reviewApprovals` has already seen. */
   reviewed: new WeakSet<object>(),
 }));
 
-function evict(sql: Sql, session: string): void {
-  if (!memoryOf(sql).cached.delete(session)) return;
-  for (const table of ["cached", "unjudged"])
-    sql.run(`DELETE FROM ${table} WHERE session = ?`, session);
+/** Tells the cached sessions of a record that was written or removed, if they depend on it. */
+export function noteForApprovals(sql: Sql, record: MeshRecord): void {
+  if (record.kind !== "messages" && record.kind !== "gates") return;
+  for (const session of sessionsAffectedBy(record.session ?? ""))
+    memoryOf(sql).cached.get(session)?.changed[record.kind].add(record.id);
 }
 
 /** Caches a session, and evicts the least recently changed ones that no longer fit. */
-function cache(sql: Sql, session: string, entry: CachedSession): void {
-  const memory = memoryOf(sql);
-  if (!memory.hasTriggers) for (const statement of TRACK_CHANGES) sql.run(statement);
-  memory.hasTriggers = true;
-  if (!memory.cached.delete(session)) {
-    const watch =
-      "INSERT OR IGNORE INTO cached VALUES (:session, :session), (:session, :answeredIn)";
-    sql.run(watch, { session, answeredIn: sessionToAnswerIn(session) });
+function cache(sql: Sql, session: string, judged: JudgedSession, aliases: Aliases): void {
+  const { cached } = memoryOf(sql);
+  cached.delete(session);
+  let room = MOST_CACHED - judged.size();
+  for (const [name, other] of [...cached].reverse()) {
+    room -= other.judged.size() + 100;
+    if (room < 0) cached.delete(name);
   }
-  let room = MOST_CACHED - entry.judged.size();
-  for (const [name, { judged }] of [...memory.cached].reverse()) {
-    room -= judged.size() + 100;
-    if (room < 0) evict(sql, name);
-  }
-  memory.cached.set(session, entry);
+  cached.set(session, { judged, aliases, changed: { messages: new Set(), gates: new Set() } });
 }
 
 /** Returns a cached session's changed records, or all relevant records of an uncached session. */
 function changesIn(
   sql: Sql,
   session: string,
-  isCached: boolean,
+  known: CachedSession | undefined,
 ): Pick<SessionChanges, "messages" | "gates"> {
   const gated = `session IS :gated AND +awaiting = '${HUMAN}'`;
   const names = { session, gated: session || null, answeredIn: sessionToAnswerIn(session) };
-  if (!isCached) {
+  if (!known) {
     const notable = `INDEXED BY notable_messages WHERE session IN (:session, :answeredIn) AND ${AFFECTS_REQUESTS}`;
     const byId = <R extends { id: string }>(records: R[]): Map<string, R> =>
       new Map(records.map((record) => [record.id, record]));
@@ -99,13 +76,10 @@ function changesIn(
     test: string,
   ): Map<string, RecordOf<K> | undefined> =>
     new Map(
-      sql
-        .rows<[string]>(
-          "DELETE FROM unjudged WHERE session = ? AND kind = ? RETURNING id",
-          session,
-          kind,
-        )
-        .map(([id]) => [id, select(sql, kind, `WHERE id = :id AND ${test}`, { ...names, id })[0]]),
+      [...known.changed[kind]].map((id) => [
+        id,
+        select(sql, kind, `WHERE id = :id AND ${test}`, { ...names, id })[0],
+      ]),
     );
   return { messages: changed("messages", "1"), gates: changed("gates", `+${gated}`) };
 }
@@ -136,16 +110,16 @@ export function deriveApprovals(
     return;
   }
   const { cached } = memoryOf(sql);
-  if (cached.get(session)?.aliases !== aliases) evict(sql, session);
-  const known = cached.get(session)?.judged;
-  const changes = changesIn(sql, session, known !== undefined);
+  if (cached.get(session)?.aliases !== aliases) cached.delete(session);
+  const known = cached.get(session);
+  const changes = changesIn(sql, session, known);
   const prefix = `${idOf(session)} `;
   const groupsIn = (kind: string): [string][] =>
     sql.rows(`SELECT id FROM ${kind} WHERE _group > ? AND _group < ?`, prefix, `${prefix}~`);
   const old = known ? [] : KINDS.flatMap((kind) => groupsIn(kind).map(([id]) => ({ kind, id })));
   if (!known && changes.messages.size + changes.gates.size + old.length === 0) return;
 
-  const judged = known ?? judgedSession(storeOf(derivation, session));
+  const judged = known?.judged ?? judgedSession(storeOf(derivation, session));
   const keys = known ? verdictKeys : groupKeysStarting(sql, verdictsOfSession(session));
   const verdicts = new Map(keys.map((key) => [key, verdictAt(derivation, key)]));
   const { written, removed } = judged.update({ ...changes, verdicts, halted, now });
@@ -153,7 +127,7 @@ export function deriveApprovals(
   for (const entry of written) replace(entry.record.kind, prefix + entry.record.id, [entry]);
   for (const { kind, id } of [...old, ...removed])
     if (!kept.has(id)) replace(kind, prefix + id, []);
-  if (filled) cache(sql, session, { judged, aliases });
+  if (filled) cache(sql, session, judged, aliases);
 }
 
 /** Approvals also change with no change in their session: as time passes, and as agents resume. */

@@ -1,5 +1,5 @@
 import { HUMAN } from "@/lib/agents/names";
-import { COORDINATION_SESSION, OPERATOR_SESSION } from "@/lib/approvals/session-names";
+import { sessionsAffectedBy } from "@/lib/approvals/session-names";
 import { groupBy } from "@/lib/data/groups";
 import { isKind } from "@/lib/model/record";
 import { factsAt } from "@/server/index/facts";
@@ -123,11 +123,15 @@ export function derive(derivation: Derivation, groupKeys: Set<string>, now: numb
   const sessions = keysOfType("session").map((groupKey) => groupKey.slice("session:".length));
   derivation.recount();
   for (const session of sessions) deriveTransportSession(derivation, session);
-  const answered = sessions.includes(OPERATOR_SESSION) ? [COORDINATION_SESSION] : [];
   const postponed = keysOfType("requests").map((groupKey) => groupKey.slice("requests:".length));
   const decided = groupBy(keysOfType("verdict"), sessionOfVerdict);
   if (groupKeys.has(PRESENCE)) forgetPresence(sql);
-  const affected = [...sessions, ...gatedSessions, ...answered, ...postponed, ...decided.keys()];
+  const affected = [
+    ...sessions.flatMap(sessionsAffectedBy),
+    ...gatedSessions,
+    ...postponed,
+    ...decided.keys(),
+  ];
   for (const session of new Set(affected))
     deriveApprovals(derivation, session, { now, verdictKeys: decided.get(session) });
   for (const groupKey of keysOfType("sent")) deriveFollowUps(derivation, groupKey);
