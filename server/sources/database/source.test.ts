@@ -146,6 +146,25 @@ test.each([
   },
 );
 
+test("a database that is still gone at the next start is forgotten, until it returns", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  agent.insert("transport_messages", ...Array.from({ length: FEWEST_IN_BULK }, (_, n) => row(n)));
+  const good = readFileSync(agent.database);
+  const first = await watching(agent.folder);
+  rmSync(agent.database);
+  await expect.poll(() => first.total("problems")).toBe(1);
+  first.stop();
+
+  const { all, total } = await watching(agent.folder, first.settings);
+  expect([total("messages"), all("problems"), all("sources", "type=database")]).toEqual([
+    0,
+    [],
+    [],
+  ]);
+  writeFileSync(agent.database, good);
+  await expect.poll(() => total("messages")).toBe(FEWEST_IN_BULK);
+});
+
 test("reads the older names and the older budget form", async () => {
   const agent = createAgent(
     scratchFolder(),

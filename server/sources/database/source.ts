@@ -14,7 +14,7 @@ import {
   type Site,
   type SourceContext,
 } from "@/server/sources/batch";
-import { upsertBatch, replaceBatch, problemBatch } from "@/server/sources/diff";
+import { upsertBatch, replaceBatch, problemBatch, removeBatch } from "@/server/sources/diff";
 import { noticeKey, sourceFact } from "@/server/sources/notices";
 import { watchFolders } from "@/server/sources/watch";
 import { accessTo, databaseStateOf } from "./access";
@@ -47,6 +47,11 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
   const file = join(site.folder, path);
   const whole: Part = { ...site, path, table: null };
   const access = accessTo(file, context.scratchDir);
+  // Like an agent, a database that vanishes keeps its last good data only until the next start.
+  if (currentState() === GONE) {
+    const parts = factStore.partsOf(site.root, path).filter((part) => part.path === path);
+    context.emit(parts.map((part) => removeBatch(factStore, part)));
+  }
 
   const followAnew = (): TablesFollower => followTables(whole, access, { ...context, emit });
   const oneAtATime = pLimit(1);
