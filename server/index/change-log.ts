@@ -1,6 +1,6 @@
-import type { Kind } from "@/lib/model/record";
+import type { Kind, MeshRecord } from "@/lib/model/record";
 import { levelOf } from "@/lib/model/tier";
-import type { Sql } from "@/server/platform/sql";
+import { type Sql, stored } from "@/server/platform/sql";
 import type { OnChange } from "./records";
 
 /** A viewer that is further behind than this is told to reload. */
@@ -40,7 +40,7 @@ export function changeLog(sql: Sql): ChangeLog {
     flush({ keep }) {
       if (total === 0) return false;
       const kept = keep && total <= KEPT_CHANGES ? gathered : [];
-      const seq = sql.value<number>("SELECT seq FROM meta") ?? 0;
+      const seq = lastChangeIn(sql);
       const oldestKept = append(sql, seq, kept);
       for (const kind of kinds)
         sql.run("INSERT OR REPLACE INTO versions VALUES (?, ?)", kind, seq + total);
@@ -51,6 +51,31 @@ export function changeLog(sql: Sql): ChangeLog {
       return true;
     },
   };
+}
+
+/** The number of the latest change that has been committed. */
+export function lastChangeIn(sql: Sql): number {
+  return sql.value<number>("SELECT seq FROM meta") ?? 0;
+}
+
+/**
+ * Returns the records before and after each change since `seq` that meets a condition. Returns null
+ * if the log does not reach back that far.
+ */
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the condition decides it
+export function recordsChangedSince<R extends MeshRecord>(
+  sql: Sql,
+  seq: number,
+  condition: string,
+): R[] | null {
+  if (sql.value("SELECT 1 FROM meta WHERE floor > ?", seq)) return null;
+  return sql
+    .rows<(string | null)[]>(
+      `SELECT before, after FROM changes WHERE seq > ? AND ${condition}`,
+      seq,
+    )
+    .flat()
+    .flatMap((json) => (json === null ? [] : stored<R>(json)));
 }
 
 /** Logs changes after `seq`. Returns the number of the oldest change that fits in the log's size. */

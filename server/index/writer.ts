@@ -1,6 +1,6 @@
 import { type Aliases, canonicalName, resolveAliases } from "@/lib/agents/names";
 import type { Prices } from "@/lib/runs/prices";
-import { sqlOn, stored } from "@/server/platform/sql";
+import { sqlOn } from "@/server/platform/sql";
 import { openSqlite } from "@/server/platform/sqlite";
 import type { ChangeBatch, FactStore } from "@/server/sources/batch";
 import { changeLog } from "./change-log";
@@ -15,10 +15,11 @@ import { postponeUnattachedFlags } from "./derive/flag-messages";
 import { reviewFollowUps } from "./derive/followups";
 import { deriveIncidents, wakeDetectors } from "./derive/incidents";
 import { overlaysIn } from "./derive/overlay";
-import { psychometricsDeriver } from "./derive/psychometrics";
+import { derivePsychometrics } from "./derive/psychometrics";
 import { operatorNamingIn } from "./derive/roster";
 import { factsAt, factsOfType, factStoreOn, regroup, sitesIn, storeBatch } from "./facts";
 import { PRESENCE, sessionGroupKey } from "./group-key";
+import { aliasesIn } from "./other-ids";
 import { recordWriter } from "./records";
 import { LATE_INDEXES } from "./schema";
 import { wordQueue } from "./word-queue";
@@ -71,12 +72,10 @@ export function openIndexWriter(
   const touched = new Set<string>();
   const { factStore, expand, expandFor } = compactMessages(sql, factStoreOn(sql), store, touched);
   const overlays = overlaysIn(sql);
-  const meta = sql.get<{ aliases: string; filled: number }>("SELECT aliases, filled FROM meta");
-  let aliases: Aliases = new Map(stored<[string, string][]>(meta?.aliases ?? "[]"));
-  let filled = Boolean(meta?.filled);
+  let aliases: Aliases = aliasesIn(sql);
+  let filled = sql.value<number>("SELECT filled FROM meta") === 1;
   let isLogging = filled;
   const loads: Load[] = [];
-  const derivePsychometrics = psychometricsDeriver();
   const owners = new Set<string | null>();
 
   function begin(): void {

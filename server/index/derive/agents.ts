@@ -7,11 +7,11 @@ import type { HaltHistory } from "@/lib/approvals/context";
 import { tieBreakOf } from "@/lib/list/match";
 import type { Agent } from "@/lib/model/kinds/agents";
 import { isLive } from "@/lib/model/kinds/runs";
-import type { MeshRecord } from "@/lib/model/record";
 import { isoTime, MINUTE, momentAfter, timeFields } from "@/lib/time/moment";
+import { lastChangeIn, recordsChangedSince } from "@/server/index/change-log";
 import { factsOfType, originsOf } from "@/server/index/facts";
 import { firstOrLast, select } from "@/server/index/select";
-import { type Sql, stored } from "@/server/platform/sql";
+import type { Sql } from "@/server/platform/sql";
 import { lastActivityBetween } from "./activity";
 import { type Derivation, firstOf, perIndex } from "./derivation";
 import { healthInputsOf, reportsOf } from "./health-inputs";
@@ -57,12 +57,11 @@ export function judgedAgents(sql: Sql): ReadonlyMap<string, Judged> {
  * null if the change log does not reach back to `seq`.
  */
 function touchedSince(sql: Sql, seq: number, times: number[]): Touched | null {
-  if (sql.value("SELECT 1 FROM meta WHERE floor > ?", seq)) return null;
-  const changes = `SELECT before, after FROM changes WHERE seq > ? AND kind IN ('${JUDGED_FROM.join("', '")}')`;
-  const records = sql.rows<(string | null)[]>(changes, seq).flat();
+  const records = recordsChangedSince(sql, seq, `kind IN ('${JUDGED_FROM.join("', '")}')`);
+  if (!records) return null;
   const [from, to] = times.sort((a, b) => a - b).map(isoTime);
   return touchedBy([
-    ...records.flatMap((json) => (json === null ? [] : stored<MeshRecord>(json))),
+    ...records,
     ...select(sql, "gates", "WHERE timeoutAt BETWEEN ? AND ? AND +status = 'waiting'", from, to),
   ]);
 }
@@ -108,12 +107,7 @@ export function deriveAgents(derivation: Derivation, now: number): void {
     .map(judge)
     .sort((a, b) => (a.colourOrder < b.colourOrder ? -1 : 1));
   const judged = new Map(roster.map((each) => [each.member.id, each]));
-  Object.assign(memory, {
-    judged,
-    seq: sql.value("SELECT seq FROM meta"),
-    at: now,
-    aliases,
-  });
+  Object.assign(memory, { judged, seq: lastChangeIn(sql), at: now, aliases });
   const { retired } = operatorNamingIn(sql);
   /** Any report or work after its retirement brings an agent back. */
   function isRetired({ member: { id }, inputs }: Judged): boolean {

@@ -7,11 +7,12 @@ import type { Directive } from "@/lib/model/kinds/directives";
 import { type FollowUp, FollowUpStatus } from "@/lib/model/kinds/followups";
 import type { Message } from "@/lib/model/kinds/messages";
 import { timeFields } from "@/lib/time/moment";
+import { lastChangeIn, recordsChangedSince } from "@/server/index/change-log";
 import { factsAt, factsOfType, groupKeysStarting, originsOf } from "@/server/index/facts";
 import { sentGroupKey } from "@/server/index/group-key";
 import { idOf } from "@/server/index/id";
 import { select } from "@/server/index/select";
-import { type Sql, stored } from "@/server/platform/sql";
+import type { Sql } from "@/server/platform/sql";
 import type { SentMessage } from "@/server/sources/batch";
 import { type Derivation, distinct, perIndex } from "./derivation";
 
@@ -184,24 +185,21 @@ function concernedBy(sql: Sql, message: Message): string[] {
 
 /**
  * Updates the follow-ups that the messages changed since the last call affect. Updates all of them
- * if the change log does not reach back that far.
+ * after a start, or if the change log does not reach back that far.
  */
 export function reviewFollowUps(derivation: Derivation): void {
   const { sql, filled } = derivation;
   const memory = memoryOf(sql);
   if (!filled) return;
   const since = memory.seq;
-  memory.seq = sql.value("SELECT seq FROM meta") ?? 0;
+  memory.seq = lastChangeIn(sql);
   if (!sql.value("SELECT 1 FROM followups")) return;
   // The GLOBs are only an optimisation: they avoid parsing the many messages between agents.
-  const changes = `SELECT before, after FROM changes WHERE seq > ? AND +kind = 'messages'
+  const concerning = `+kind = 'messages'
     AND (concat(before, after) GLOB '*human*' OR concat(before, after) GLOB '*"directive-*')`;
-  const groupKeys = sql.value("SELECT 1 FROM meta WHERE floor > ?", since)
-    ? groupKeysStarting(sql, sentGroupKey(""))
-    : sql
-        .rows<(string | null)[]>(changes, since)
-        .flat()
-        .flatMap((json) => (json === null ? [] : concernedBy(sql, stored<Message>(json))))
-        .map(sentGroupKey);
+  const messages = recordsChangedSince<Message>(sql, since, concerning);
+  const groupKeys = messages
+    ? messages.flatMap((message) => concernedBy(sql, message)).map(sentGroupKey)
+    : groupKeysStarting(sql, sentGroupKey(""));
   for (const groupKey of new Set(groupKeys)) deriveFollowUps(derivation, groupKey);
 }

@@ -8,7 +8,7 @@ import { factsAt, factsOfType } from "@/server/index/facts";
 import { firstOrLast, select } from "@/server/index/select";
 import { type Sql, stored } from "@/server/platform/sql";
 import { judgedAgents } from "./agents";
-import type { Derivation } from "./derivation";
+import { type Derivation, perIndex } from "./derivation";
 import { inputsOf } from "./psychometric-inputs";
 
 const RECENT_SNAPSHOTS = 12;
@@ -76,22 +76,23 @@ export function psychometricsOf(
   };
 }
 
-/** Returns a function that recomputes readings whose agent has changed or that are a minute old. */
-export function psychometricsDeriver(): (derivation: Derivation, now: number) => void {
-  const last = new Map<string, { from: object; at: number }>();
-  return ({ sql, replace, filled }, now) => {
-    if (!filled) return;
-    const due = [...judgedAgents(sql)]
-      .map(([id, from]) => ({ id, from, age: Math.abs(now - (last.get(id)?.at ?? 0)) }))
-      .filter(({ id, from, age }) => from !== last.get(id)?.from || age >= MINUTE)
-      .sort((a, b) => b.age - a.age)
-      .filter(({ age }, place) => place < AT_ONCE || age >= 2 * MINUTE);
-    for (const { id, from } of due) {
-      const entries = select(sql, "agents", "WHERE id = ?", id).map((agent) =>
-        psychometricsOf(sql, agent, now),
-      );
-      replace("psychometrics", id, entries);
-      last.set(id, { from, at: now });
-    }
-  };
+/** For each agent, when its readings were last computed, and from which reading of the agent. */
+const memoryOf = perIndex(() => new Map<string, { from: object; at: number }>());
+
+/** Recomputes the readings whose agent has changed, or that are a minute old. */
+export function derivePsychometrics({ sql, replace, filled }: Derivation, now: number): void {
+  const last = memoryOf(sql);
+  if (!filled) return;
+  const due = [...judgedAgents(sql)]
+    .map(([id, from]) => ({ id, from, age: Math.abs(now - (last.get(id)?.at ?? 0)) }))
+    .filter(({ id, from, age }) => from !== last.get(id)?.from || age >= MINUTE)
+    .sort((a, b) => b.age - a.age)
+    .filter(({ age }, place) => place < AT_ONCE || age >= 2 * MINUTE);
+  for (const { id, from } of due) {
+    const entries = select(sql, "agents", "WHERE id = ?", id).map((agent) =>
+      psychometricsOf(sql, agent, now),
+    );
+    replace("psychometrics", id, entries);
+    last.set(id, { from, at: now });
+  }
 }
