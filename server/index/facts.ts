@@ -119,24 +119,16 @@ export function storeBatch(sql: Sql, batch: ChangeBatch, aliases: Aliases, now?:
 
   const touched: string[] = [];
   function remove(key: string): void {
-    const old = sql.get<{ id: number; groupKey: string }>(
-      "SELECT rowid id, group_key groupKey FROM facts WHERE part = ? AND key = ?",
-      id,
-      key,
-    );
-    if (!old) return;
-    sql.run("DELETE FROM facts WHERE rowid = ?", old.id);
-    touched.push(old.groupKey);
+    const statement = "DELETE FROM facts WHERE part = ? AND key = ? RETURNING group_key";
+    touched.push(...sql.rows<[string]>(statement, id, shortened(key)).flat());
   }
 
-  for (const key of removals) remove(shortened(key));
+  removals.forEach(remove);
   for (const fact of upserts) {
-    const [key, groupKey] = [shortened(fact.key), groupKeyOf(part, fact, aliases)];
-    const row = [id, key, groupKey, ...storedCellsOf(fact)];
-    if (sql.changes("INSERT OR IGNORE INTO facts VALUES (?, ?, ?, ?, ?)", row) === 0) {
-      remove(key);
-      sql.run("INSERT INTO facts VALUES (?, ?, ?, ?, ?)", row);
-    }
+    remove(fact.key);
+    const groupKey = groupKeyOf(part, fact, aliases);
+    const row = [id, shortened(fact.key), groupKey, ...storedCellsOf(fact)];
+    sql.run("INSERT INTO facts VALUES (?, ?, ?, ?, ?)", row);
     touched.push(groupKey);
   }
   if (gone) sql.run("DELETE FROM parts WHERE id = ?", id);

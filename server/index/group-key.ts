@@ -79,13 +79,9 @@ export function strayClaimGroupKey(text: string): string {
   return `claim:${idOf(text)}`;
 }
 
-const tags = new Map<string, string>();
-
 /** A short hash of a folder's root, which keeps group keys small. */
 function tagOf(root: string): string {
-  const tag = tags.get(root) ?? idOf(root).slice(0, 12);
-  tags.set(root, tag);
-  return tag;
+  return idOf(root).slice(0, 12);
 }
 
 /** Records store a long session name cut short, so a group key must cut it too to find them. */

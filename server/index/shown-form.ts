@@ -40,18 +40,10 @@ function limitOf(kind: MeshRecord["kind"], field: string): number {
   return PROSE.has(field) && kind !== "agents" ? LONGEST.prose : LONGEST.line;
 }
 
-const maskedFields = new Map<string, boolean>();
-
-function isMasked(field: string): boolean {
-  let masked = maskedFields.get(field);
-  if (masked === undefined) maskedFields.set(field, (masked = !UNMASKED.test(field)));
-  return masked;
-}
-
 function isShownAsItIs(kind: MeshRecord["kind"], field: string, value: unknown): boolean {
   if (typeof value === "string") {
     const fits = value.length <= LONGEST.name || value.length <= limitOf(kind, field);
-    return fits && (!isMasked(field) || maskSecrets(value) === value);
+    return fits && (UNMASKED.test(field) || maskSecrets(value) === value);
   }
   if (Array.isArray(value))
     return value.length <= MOST_ITEMS && value.every((item) => isShownAsItIs(kind, field, item));
@@ -88,7 +80,7 @@ export function shownForm(original: Shown, { whole = false } = {}): Shown | null
   }
 
   function showText(field: string, text: string): string {
-    const masked = isMasked(field) ? maskSecrets(text) : text;
+    const masked = UNMASKED.test(field) ? text : maskSecrets(text);
     if (masked !== text) caveats.add(MASKED_CAVEAT);
     const limit = limitOf(fields.kind, field);
     if (whole || masked.length <= limit) return masked;

@@ -22,8 +22,6 @@ export interface Sql {
   /** The first column of the first row. */
   // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- as above
   value: <Value>(sql: string, ...params: unknown[]) => Value | undefined;
-  /** Returns how many rows it changed. */
-  changes: (sql: string, ...params: unknown[]) => number;
   /** Returns the rowid of the last insert. */
   run: (sql: string, ...params: unknown[]) => number;
   /**
@@ -79,7 +77,6 @@ export function sqlOn(db: Sqlite, onFailure: (error: unknown) => void = () => un
     // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- as above
     value: <Value>(sql: string, ...params: unknown[]) =>
       tried(() => prepared<Value>(sql, "pluck").get(...params)),
-    changes: (sql, ...params) => tried(() => prepared(sql).run(...params).changes),
     run: (sql, ...params) => tried(() => Number(prepared(sql).run(...params).lastInsertRowid)),
     atomically: (work, begin = "deferred") =>
       db.inTransaction ? work() : db.transaction(work)[begin](),

@@ -30,7 +30,7 @@ export function perIndex<T>(create: () => T): (sql: Sql) => T {
 }
 
 export function distinct<T>(values: T[]): T[] {
-  return values.length > 1 ? [...new Set(values)] : values;
+  return [...new Set(values)];
 }
 
 /** Returns the first result of `valueOf` that is neither null nor undefined. */
