@@ -48,7 +48,7 @@ export function claimsOf({ message, otherIds }: Parent, copies: Copy[]): StoredR
       return file ? { name: twin?.name ?? stated.key, stated, part: file.part } : [];
     }),
   );
-  const strays = copies.flatMap(({ strayClaims = [] }) => strayClaims);
+  const strays = copies.flatMap(({ strayClaims }) => strayClaims);
   return gather([...inRows, ...inFiles]).map(([key, own]) => {
     const joined = strays.filter(({ claim }) =>
       own.some(({ stated }) => stated.text === claim.text),

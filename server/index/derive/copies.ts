@@ -28,7 +28,7 @@ export interface Copy {
   claimRows: FactWithPart<FactOf<"claim-row">>[];
   flagRows: FactWithPart<FactOf<"flag-row">>[];
   /** Claim rows that have lost their message's row, and whose text is in this copy's file. */
-  strayClaims?: StrayClaim[];
+  strayClaims: StrayClaim[];
   owner: string;
   /**
    * See `nameOf`. Taken from the row if there is one, since rows often arrive before their files.
@@ -40,7 +40,7 @@ export interface Copy {
   fingerprint: string;
 }
 
-/** Loads the copy at a location. Flag rows have other group keys, so the caller must add them. */
+/** Loads the copy at a location. The caller must add its flag rows and stray claims. */
 export function loadCopy({ sql, aliases }: Derivation, location: string): Copy | null {
   return copyOf(location, factsAt(sql, location), aliases);
 }
@@ -65,7 +65,8 @@ export function copyOf(location: string, facts: FactWithPart[], aliases: Aliases
     attachment,
     rows,
     claimRows: factsOfType("claim-row", facts),
-    flagRows: factsOfType("flag-row", facts),
+    flagRows: [],
+    strayClaims: [],
     owner,
     name: nameOf(rows[0]?.fact.envelope ?? envelope),
     fingerprint: `${envelope.at?.slice(2, 13) ?? ""} ${copyContentKeyOf(envelope, aliases)}`,

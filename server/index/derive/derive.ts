@@ -19,34 +19,60 @@ import { deriveRuns } from "./runs";
 import { deriveStrayClaims, strayClaimsOf } from "./stray-claims";
 import { deriveTransportSession } from "./transport-sessions";
 
+/** What one call of `derive` has still to do. Each step adds to it for the later ones. */
+interface Work {
+  groupKeys: Set<string>;
+  /** The fingerprints of the copies whose messages must be derived. */
+  fingerprints: Set<string>;
+}
+
+function keysOfType({ groupKeys }: Work, type: string): string[] {
+  return [...groupKeys].filter((groupKey) => groupKey.startsWith(`${type}:`));
+}
+
+/** Returns what follows `TYPE:` in each group key of a type. */
+function namesOfType(work: Work, type: string): string[] {
+  return keysOfType(work, type).map((groupKey) => groupKey.slice(type.length + 1));
+}
+
 /**
- * Updates every record that depends on these group keys. Each step adds work for the later ones.
+ * Updates every record that depends on these group keys. Besides those of `groupKeyOf`, there are
+ * three types that no fact has: `compact:N` for the compact message with a row number,
+ * `group:FINGERPRINT` for the messages with a fingerprint, and `requests:SESSION`.
  */
 export function derive(derivation: Derivation, groupKeys: Set<string>, now: number): void {
-  const { sql, expand } = derivation;
-  const keysOfType = (type: string): string[] =>
-    [...groupKeys].filter((groupKey) => groupKey.startsWith(`${type}:`));
-  const fingerprints = new Set<string>();
+  const work: Work = { groupKeys, fingerprints: new Set() };
+  for (const n of namesOfType(work, "compact")) derivation.expand("_n = ?", n);
+  const changedClaims = new Set(keysOfType(work, "claim"));
+  queueOverlaidRecords(derivation, work);
 
-  /**
-   * Marks a copy for deriving, with all copies of the same name, since their ids depend on each
-   * other.
-   */
-  function touch(location: string): void {
-    const placed = sql.all<{ fingerprint: string; session: string }>(
-      "SELECT fingerprint, session FROM copies WHERE name = (SELECT name FROM copies WHERE location = ?)",
-      location,
-    );
-    for (const { fingerprint, session } of placed) {
-      fingerprints.add(fingerprint);
-      groupKeys.add(sessionGroupKey(session));
-    }
-  }
+  deriveRuns(derivation, keysOfType(work, "run"), keysOfType(work, "record:runs"));
+  const gatedSessions = derivePlainRecords(derivation, work);
 
-  for (const groupKey of keysOfType("compact")) expand("_n = ?", groupKey.split(":")[1]);
-  const changedClaims = new Set(keysOfType("claim"));
-  for (const groupKey of keysOfType("overlay")) {
-    const [, kind = "", id = ""] = groupKey.split(":");
+  placeCopiesAndRows(derivation, work, changedClaims);
+  deriveQueuedMessages(derivation, work);
+
+  const sessions = namesOfType(work, "session");
+  derivation.recount();
+  for (const session of sessions) deriveTransportSession(derivation, session);
+
+  if (groupKeys.has(PRESENCE)) forgetPresence(derivation.sql);
+  const decided = groupBy(keysOfType(work, "verdict"), sessionOfVerdict);
+  const affected = [
+    ...sessions.flatMap(sessionsAffectedBy),
+    ...gatedSessions,
+    ...namesOfType(work, "requests"),
+    ...decided.keys(),
+  ];
+  for (const session of new Set(affected))
+    deriveApprovals(derivation, session, { now, verdictKeys: decided.get(session) });
+  for (const groupKey of keysOfType(work, "sent")) deriveFollowUps(derivation, groupKey);
+}
+
+/** Queues the records that an operator has acted on, since overlays are applied while deriving. */
+function queueOverlaidRecords({ sql, expand }: Derivation, work: Work): void {
+  for (const name of namesOfType(work, "overlay")) {
+    const [kind = "", id = ""] = name.split(":");
     if (!isKind(kind)) continue;
     const group = sql.value<string | number>(
       `SELECT _group FROM ${tablesOf(kind).records} WHERE ${hasId(kind)}`,
@@ -54,52 +80,61 @@ export function derive(derivation: Derivation, groupKeys: Set<string>, now: numb
     );
     // `_group` is the group key of a record's facts or, for a claim or flag, its message's row
     // number.
-    if (typeof group === "string") groupKeys.add(group);
+    if (typeof group === "string") work.groupKeys.add(group);
     if (typeof group !== "number") continue;
     expand("_n = ?", group);
-    const message = "SELECT _group, session FROM messages WHERE _n = ?";
-    for (const [fingerprint, session] of sql.rows<[string, string]>(message, group)) {
-      fingerprints.add(fingerprint);
-      // The session's record counts its open flags.
-      groupKeys.add(sessionGroupKey(session));
-    }
+    queueMessages(work, sql.rows("SELECT _group, session FROM messages WHERE _n = ?", group));
   }
+}
 
-  const gatedSessions = new Set<string>();
-  deriveRuns(derivation, keysOfType("run"), keysOfType("record:runs"));
-  for (const groupKey of keysOfType("record")) {
-    if (groupKey.startsWith("record:runs:")) continue;
-    const noteGate = (): void => {
-      const gate =
-        groupKey.startsWith("record:gates:") &&
-        select(sql, "gates", "WHERE _group = ?", groupKey)[0];
-      if (gate && gate.awaiting === HUMAN) gatedSessions.add(gate.session ?? "");
-    };
-    noteGate();
-    derivePlainRecord(derivation, groupKey);
-    noteGate();
+/** Queues messages with their sessions, whose records count the messages and their open flags. */
+function queueMessages(work: Work, messages: [fingerprint: string, session: string][]): void {
+  for (const [fingerprint, session] of messages) {
+    work.fingerprints.add(fingerprint);
+    work.groupKeys.add(sessionGroupKey(session));
   }
+}
+
+/** Returns the sessions in which a gate that awaits `human` has come, changed or gone. */
+function derivePlainRecords(derivation: Derivation, work: Work): string[] {
+  const sessionsOfGates = (): string[] =>
+    keysOfType(work, "record:gates")
+      .flatMap((groupKey) => select(derivation.sql, "gates", "WHERE _group = ?", groupKey))
+      .flatMap(({ awaiting, session }) => (awaiting === HUMAN ? (session ?? "") : []));
+  const before = sessionsOfGates();
+  for (const groupKey of keysOfType(work, "record"))
+    if (!groupKey.startsWith("record:runs:")) derivePlainRecord(derivation, groupKey);
+  return [...before, ...sessionsOfGates()];
+}
+
+/** Works out which message each changed copy, flag row and stray claim belongs to, and queues it. */
+function placeCopiesAndRows(derivation: Derivation, work: Work, changedClaims: Set<string>): void {
+  const { sql, expand } = derivation;
+  // The ids of copies with the same name depend on each other, so they are queued together.
+  const namesakes = `SELECT fingerprint, session FROM copies
+    WHERE name = (SELECT name FROM copies WHERE location = ?)`;
+  const queueCopy = (location: string): void => queueMessages(work, sql.rows(namesakes, location));
 
   // Expanding a compact message that has gained another copy adds to `groupKeys` during this loop.
-  for (const location of groupKeys) {
+  for (const location of work.groupKeys) {
     if (!location.startsWith("location:")) continue;
     const copy = loadCopy(derivation, location);
     if (copy) expand("_group = ? OR id = ?", copy.fingerprint, copy.name);
-    touch(location);
-    for (const flag of placeCopy(sql, location, copy)) groupKeys.add(flag);
-    touch(location);
+    queueCopy(location);
+    for (const groupKey of placeCopy(sql, location, copy)) work.groupKeys.add(groupKey);
+    queueCopy(location);
   }
-
-  for (const flag of keysOfType("flag")) attachFlags(derivation, flag).forEach(touch);
-
-  for (const claim of keysOfType("claim")) {
+  for (const flag of keysOfType(work, "flag")) attachFlags(derivation, flag).forEach(queueCopy);
+  for (const claim of keysOfType(work, "claim")) {
     // Every claim of a changed file is among these, and few of them have a stray row.
     if (changedClaims.has(claim) || factsAt(sql, claim).length > 0)
-      deriveStrayClaims(derivation, claim).forEach(touch);
+      deriveStrayClaims(derivation, claim).forEach(queueCopy);
   }
+}
 
-  for (const groupKey of keysOfType("group")) fingerprints.add(groupKey.slice("group:".length));
-
+function deriveQueuedMessages(derivation: Derivation, work: Work): void {
+  const { sql } = derivation;
+  const fingerprints = new Set([...work.fingerprints, ...namesOfType(work, "group")]);
   // Fingerprints sort by time, which is the order in which the tables are stored. Each copy is
   // loaded a second time, since the files of one commit may not fit in memory together.
   const emptied: string[] = [];
@@ -119,20 +154,4 @@ export function derive(derivation: Derivation, groupKeys: Set<string>, now: numb
   }
   // Remove emptied groups last, so that an edited message shows as changed, not removed and added.
   for (const fingerprint of emptied) deriveMessages(derivation, fingerprint, []);
-
-  const sessions = keysOfType("session").map((groupKey) => groupKey.slice("session:".length));
-  derivation.recount();
-  for (const session of sessions) deriveTransportSession(derivation, session);
-  const postponed = keysOfType("requests").map((groupKey) => groupKey.slice("requests:".length));
-  const decided = groupBy(keysOfType("verdict"), sessionOfVerdict);
-  if (groupKeys.has(PRESENCE)) forgetPresence(sql);
-  const affected = [
-    ...sessions.flatMap(sessionsAffectedBy),
-    ...gatedSessions,
-    ...postponed,
-    ...decided.keys(),
-  ];
-  for (const session of new Set(affected))
-    deriveApprovals(derivation, session, { now, verdictKeys: decided.get(session) });
-  for (const groupKey of keysOfType("sent")) deriveFollowUps(derivation, groupKey);
 }
