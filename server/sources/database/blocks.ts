@@ -118,8 +118,7 @@ export function readBlocks(
   if (beyond && end === "highest") from = rowidOf(beyond) + 1;
   if (beyond && end === "lowest") below = rowidOf(beyond);
 
-  // Blocks are filled from the lowest rowid, so that the short block is the one that gains new
-  // rows.
+  // Blocks are filled from the lowest rowid, so that the short one is the one that gains new rows.
   const digestOf = digester(db, table);
   const blocks: RowBlock[] = [];
   for (let stop = rows.length; blocks.length === 0 || stop > 0; stop -= BLOCK_ROWS) {

@@ -11,7 +11,7 @@ import { factFromRow, queryRows } from "./rows";
 /**
  * Claims and flags are too many to pass through their mappings, so those with the usual columns and
  * values are read here. `server/index/compact/load.test.ts` checks that both ways give the same
- * records.
+ * records. Rows are read by position, and the first three columns of both lists must correspond.
  */
 const CLAIM =
   "transport_msg verified verified_at claim_id claim_text confidence_basis verification_note confidence";
@@ -136,6 +136,7 @@ export function readSlice(
     if (rows.length < limit) read.block.from = -Infinity;
   }
 
+  /** Reads claims or flags. `isLast` says that no messages remain for a later slice. */
   function readChildren(read: TableRead, name: "claims" | "flags", isLast: boolean): void {
     const { table, block } = read;
     const [columns, attach] = name === "claims" ? [CLAIM, attachClaim] : [FLAG, attachFlag];

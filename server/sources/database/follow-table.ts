@@ -46,10 +46,11 @@ export interface TableFollower {
   refreshOpenRows: () => Promise<void>;
   /** Whether `sweep` has work to do. */
   owesSweep: () => boolean;
-  /** One step of a sweep. */
+  /** Does one step of a sweep: it reads unread rows, scans the table, or compares digests. */
   sweep: () => Promise<void>;
   /** How far the full scan has come or, without one, how much is unread. Both are in rowids. */
   progress: () => Progress;
+  /** Whether every row has been read, or found unchanged, since the follower was made. */
   readOnce: () => boolean;
   /** Whether more rows were added than one step reads, and some of them are still unread. */
   isBehind: () => boolean;
@@ -78,6 +79,7 @@ export function followTable(
   let table: Table | null = null;
   /** The known blocks, highest first. During a full scan, only those that it has reached. */
   let blocks = startingBlocks ?? [];
+  /** What `readOpenRows` last returned. */
   let open: Map<number, number> | null = null;
   let fullScan: FullScan | null = null;
   let owesFullScan = startingBlocks === null;
@@ -104,12 +106,6 @@ export function followTable(
     emit([upsertBatch(factStore, part, facts)]);
   }
 
-  function toKnownBlock({ rows, ...block }: RowBlock, facts: Fact[], numbered: Fact[]): KnownBlock {
-    const last = rows[0] ? rowidOf(rows[0]) : -Infinity;
-    const repeats = numbered.some((fact, place) => fact !== facts[place]);
-    return { ...block, last, keys: keysOf(facts), repeats };
-  }
-
   /**
    * Reads a block again if it has changed. Rows beyond one slice become an unread block, which is
    * then read newest first.
@@ -134,10 +130,9 @@ export function followTable(
     for (const fact of fresh) fullScan?.count(fact);
     send((was.repeats ? fresh : facts.flat()).toReversed());
 
-    const renewed = read.map((block, place) => ({
-      ...toKnownBlock(block, facts[place] ?? [], []),
-      repeats: was.repeats,
-    }));
+    const renewed = read.map((block, place) =>
+      toKnownBlock(block, facts[place] ?? [], was.repeats),
+    );
     const above = unreadBlock({ from: read[0]?.below ?? was.below, below: was.below });
     const beneath = unreadBlock({ from: was.from, below: read.at(-1)?.from ?? was.from });
     const pieces = [above, ...renewed, beneath].filter(({ from, below }) => from < below);
@@ -205,7 +200,13 @@ export function followTable(
     const maybeChanged = read.flatMap((block) => {
       const facts = factsOf(described, block.rows);
       const numbered = facts.map(current.count);
-      blocks.push(toKnownBlock(block, facts, numbered));
+      blocks.push(
+        toKnownBlock(
+          block,
+          facts,
+          numbered.some((fact, place) => fact !== facts[place]),
+        ),
+      );
       return numbered.filter(
         (fact, place) =>
           fact !== facts[place] || readMeanwhile.has(fact.key) || !unchanged.has(block.rows[place]),
@@ -250,7 +251,8 @@ export function followTable(
       if (isUnread(blocks[0])) await reread(described, blocks[0]);
       owesComparing ||= blocks.length > 1;
     }
-    // Start the full scan now: read all of a small table, or the newest rows of a large one.
+    // If a full scan is due and few blocks are known, begin it now rather than in the background:
+    // read all of a small table, or the newest rows of a large one.
     if (!isInBulk && owesFullScan && !fullScan && blocks.length <= 2)
       await scan(described, (extent) => (extent.below - extent.from > SMALL ? FIRST_ROWS : SMALL));
   }
@@ -291,6 +293,10 @@ export function followTable(
       stamp: table ? blocksAsText(table, blocks) : "",
     }),
   };
+}
+
+function toKnownBlock({ rows, ...block }: RowBlock, facts: Fact[], repeats: boolean): KnownBlock {
+  return { ...block, last: rows[0] ? rowidOf(rows[0]) : -Infinity, keys: keysOf(facts), repeats };
 }
 
 function keysOf(facts: Fact[]): number {

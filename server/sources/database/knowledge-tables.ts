@@ -1,6 +1,6 @@
 import { UNKNOWN_PARENT } from "@/lib/model/kinds/decisions";
 import { common, keyOf, recordFact } from "@/server/sources/values/draft";
-import type { Mapping } from "./table";
+import type { Mapping } from "./mapping";
 
 const decisions: Mapping = {
   names: ["decision_chain"],

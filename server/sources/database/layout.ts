@@ -5,7 +5,7 @@ import { quote } from "@/server/platform/sql";
 import { keyInPlaceOfRowid, type Sqlite } from "@/server/platform/sqlite";
 import { knowledgeTables } from "./knowledge-tables";
 import { operationsTables } from "./operations-tables";
-import type { Has, Mapping } from "./table";
+import type { Has, Mapping } from "./mapping";
 import { transportTables } from "./transport-tables";
 import { wisdomTables } from "./wisdom-tables";
 

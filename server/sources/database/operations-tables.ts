@@ -1,7 +1,7 @@
 import type { Observation } from "@/lib/model/kinds/observations";
 import { readAction, readBudget } from "@/server/sources/values/autonomy";
 import { common, keyOf, recordFact, timedFact, timeOf } from "@/server/sources/values/draft";
-import type { Mapping } from "./table";
+import type { Mapping } from "./mapping";
 
 const budgets: Mapping = {
   names: ["autonomy_budget", "trust_budget"],

@@ -59,14 +59,18 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
   let layout: Layout | null = null;
   /** The database's state when it was last read. Null makes the next turn read it again. */
   let seen = factStore.find(whole)?.stamp ?? null;
+  /** Whether the fact store has a stamp for the database, which lets a restart skip reading it. */
   let stamped = Boolean(seen);
+  /** The identity of the file that was last read. Another one means that the agent has rebuilt it. */
   let identity: string | null = null;
+  /** `reportedOn` is the database's state when its problem was reported. Null until then. */
   let failure: { began: number; tried: number; reportedOn: string | null } | null = null;
   /**
    * When a sweep began to fail. Damage among old rows leaves the newest readable, so that failure
    * ends only when every row has been read again. So does damage that was found before a restart.
    */
   let sweepFailingSince = knownProblem()?.includes(DAMAGED) ? performance.now() : null;
+  /** When the agent began to write without a break. Null while it is quiet. */
   let writingSince: number | null = null;
   let nextSweepAt = 0;
   let hasSentChanges = false;
@@ -181,6 +185,7 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
     emit([{ part: whole, upserts, removals: [], stamp: "", failed: true }]);
   }
 
+  /** False for a database that never existed, or that failed a moment ago and is still the same. */
   function worthReading(): boolean {
     const state = currentState();
     if (stopped || (state === GONE && !factStore.find(whole))) return false;

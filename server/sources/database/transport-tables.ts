@@ -1,7 +1,7 @@
 import { timeFields } from "@/lib/time/moment";
 import { keyOf, recordFact } from "@/server/sources/values/draft";
 import { readClaim, readEnvelope } from "@/server/sources/values/envelope";
-import type { Mapping } from "./table";
+import type { Mapping } from "./mapping";
 
 const messages: Mapping = {
   names: ["transport_messages"],

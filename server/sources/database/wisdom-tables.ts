@@ -1,5 +1,5 @@
 import { common, keyOf, recordFact } from "@/server/sources/values/draft";
-import type { Mapping } from "./table";
+import type { Mapping } from "./mapping";
 
 const lessons: Mapping = {
   names: ["lessons"],
