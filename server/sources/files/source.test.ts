@@ -54,6 +54,17 @@ test("a first reading sends the newest messages first, even after a heartbeat", 
   ]);
 });
 
+test("a first reading that is stopped ends with no error, although the index is closed", async () => {
+  const { folder } = filesOnly();
+  const index = await watching(scratchFolder());
+  const context = { factStore: factStoreOn(index.engine.views.full.reader), emit: vi.fn() };
+  const source = followFiles({ root: folder, folder, owner: "heron" }, context);
+  rmSync(folder, { recursive: true });
+  source.stop();
+  index.stop();
+  await expect(source.firstRead).resolves.toBeUndefined();
+});
+
 test("more half-written files than one turn takes do not hold up the others", async () => {
   const agent = filesOnly();
   agent.message("tides", "from-heron-001.json");

@@ -200,6 +200,8 @@ export function followFiles(
       }
       if (due.size() > 0) setTimeout(() => void sync(), LOOK_AGAIN_MS).unref();
     } catch (error) {
+      // The fact store may be closed by now, and the error is then of no interest.
+      if (stopped) return;
       fullScanAt = 0;
       const problem = problemBatch(factStore, whole, "source", `Unreadable: ${causeOf(error)}.`);
       emit([problem, { ...upsertBatch(factStore, whole, [status("failing")]), failed: true }]);
