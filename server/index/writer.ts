@@ -1,6 +1,6 @@
 import { type Aliases, canonicalName, resolveAliases } from "@/lib/agents/names";
 import type { Prices } from "@/lib/runs/prices";
-import { sqlOn, stored } from "@/server/platform/sql";
+import { sqlOn } from "@/server/platform/sql";
 import { openSqlite } from "@/server/platform/sqlite";
 import type { ChangeBatch, FactStore } from "@/server/sources/batch";
 import { changeLog } from "./change-log";
@@ -8,17 +8,18 @@ import { type Load, loadInBulk } from "./compact/load";
 import { compactMessages } from "./compact/store";
 import { counters } from "./counters";
 import { deriveAgents } from "./derive/agents";
-import { reviewApprovals } from "./derive/approvals";
+import { noteForApprovals, reviewApprovals } from "./derive/approvals";
 import type { Derivation } from "./derive/derivation";
 import { derive } from "./derive/derive";
 import { postponeUnattachedFlags } from "./derive/flag-messages";
 import { reviewFollowUps } from "./derive/followups";
 import { deriveIncidents, wakeDetectors } from "./derive/incidents";
 import { overlaysIn } from "./derive/overlay";
-import { psychometricsDeriver } from "./derive/psychometrics";
+import { derivePsychometrics } from "./derive/psychometrics";
 import { operatorNamingIn } from "./derive/roster";
 import { factsAt, factsOfType, factStoreOn, regroup, sitesIn, storeBatch } from "./facts";
 import { PRESENCE, sessionGroupKey } from "./group-key";
+import { aliasesIn } from "./other-ids";
 import { recordWriter } from "./records";
 import { LATE_INDEXES } from "./schema";
 import { wordQueue } from "./word-queue";
@@ -71,12 +72,10 @@ export function openIndexWriter(
   const touched = new Set<string>();
   const { factStore, expand, expandFor } = compactMessages(sql, factStoreOn(sql), store, touched);
   const overlays = overlaysIn(sql);
-  const meta = sql.get<{ aliases: string; filled: number }>("SELECT aliases, filled FROM meta");
-  let aliases: Aliases = new Map(stored<[string, string][]>(meta?.aliases ?? "[]"));
-  let filled = Boolean(meta?.filled);
+  let aliases: Aliases = aliasesIn(sql);
+  let filled = sql.value<number>("SELECT filled FROM meta") === 1;
   let isLogging = filled;
   const loads: Load[] = [];
-  const derivePsychometrics = psychometricsDeriver();
   const owners = new Set<string | null>();
 
   function begin(): void {
@@ -130,10 +129,15 @@ export function openIndexWriter(
   function commit(further?: (derivation: Derivation) => void): boolean {
     begin();
     const [log, words, counts] = [changeLog(sql), wordQueue(sql), counters(sql)];
-    const { replace, insertAll } = recordWriter(sql, { words, counts, onChange: log.onChange });
+    const { replace, addCompact } = recordWriter(sql, {
+      words,
+      counts,
+      onChange: log.onChange,
+      onWrite: (record) => noteForApprovals(sql, record),
+    });
     // Skip a load whose source was removed while the load waited.
     const due = loads.splice(0).filter(({ part }) => factStore.find(part)?.owner === part.owner);
-    const loaded = loadInBulk({ sql, aliases, insertAll, isOverlaid: overlays.isOverlaid }, due);
+    const loaded = loadInBulk({ sql, aliases, addCompact, isOverlaid: overlays.isOverlaid }, due);
     for (const session of loaded) touched.add(sessionGroupKey(session));
     if (loaded.size > 0) log.onBulk(["messages", "claims", "flags"]);
 

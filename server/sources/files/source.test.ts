@@ -4,6 +4,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { factStoreOn } from "@/server/index/facts";
 import { createAgent } from "@/testing/agent-folder";
 import { scratchFolder, watching } from "@/testing/watching";
+import { examine } from "./scan";
 import { followFiles } from "./source";
 
 const filesOnly = () => createAgent(scratchFolder(), "heron", null);
@@ -53,6 +54,17 @@ test("a first reading sends the newest messages first, even after a heartbeat", 
   ]);
 });
 
+test("a first reading that is stopped ends with no error, although the index is closed", async () => {
+  const { folder } = filesOnly();
+  const index = await watching(scratchFolder());
+  const context = { factStore: factStoreOn(index.engine.views.full.reader), emit: vi.fn() };
+  const source = followFiles({ root: folder, folder, owner: "heron" }, context);
+  rmSync(folder, { recursive: true });
+  source.stop();
+  index.stop();
+  await expect(source.firstRead).resolves.toBeUndefined();
+});
+
 test("more half-written files than one turn takes do not hold up the others", async () => {
   const agent = filesOnly();
   agent.message("tides", "from-heron-001.json");
@@ -85,6 +97,40 @@ test("a new message does not wait for a burst of files, during which the source 
   );
   expect(during).toContain("transport/sessions/tides/help.json");
   expect(during).toContain("transport/sessions/weirs/help.json");
+});
+
+test.each([
+  ["another session", "tides"],
+  ["the same session", "loop"],
+])("a message in %s is read while files come faster than they are read", async (_, session) => {
+  const agent = filesOnly();
+  for (const name of ["loop", "tides"]) agent.message(name, "from-heron-0.json", {});
+  const request = `transport/sessions/${session}/help.json`;
+  const flood = { files: 0, endsAt: 0, filesAtRequest: Infinity };
+  function writeMore() {
+    for (let n = 0; n < 60; n++) agent.message("loop", `from-heron-${++flood.files}.json`, {});
+  }
+  await readAlone(agent, (batches) => {
+    if (batches.some(({ part }) => part.path === request))
+      [flood.filesAtRequest, flood.endsAt] = [flood.files, 0];
+    if (flood.files < flood.endsAt) writeMore();
+  });
+
+  flood.endsAt = 1500;
+  for (let n = 0; n < 3; n++) writeMore();
+  agent.write(request, { from: "heron", to: "human" });
+  await expect.poll(() => flood.filesAtRequest).toBeLessThan(1500);
+});
+
+test("a folder keeps the time of its last change across a restart", async () => {
+  const agent = filesOnly();
+  agent.message("tides", "from-heron-001.json");
+  const first = await watching(agent.folder);
+  const [{ at }] = first.all("sources");
+  first.stop();
+
+  const second = await watching(agent.folder, first.settings);
+  expect(second.all("sources")).toMatchObject([{ at }]);
 });
 
 test("keeps the last good version of a file that breaks, until it is mended", async () => {
@@ -133,6 +179,14 @@ test("names each file that it skips, with the reason", async () => {
     "Not in a session's folder",
   ]);
   expect([total("messages"), total("problems")]).toEqual([0, 0]);
+});
+
+test("a session that was listed as gone, and is back when it is read, is not skipped", async () => {
+  const agent = filesOnly();
+  agent.message("tides", "from-heron-001.json");
+  const factStore = factStoreOn((await watching(scratchFolder())).engine.views.full.reader);
+  const site = { root: agent.folder, folder: agent.folder, owner: "heron" };
+  expect(examine(site, "transport/sessions/tides", { factStore }).batch.upserts).toEqual([]);
 });
 
 test("keeps the data of a folder that vanishes, and follows it again when it returns", async () => {
