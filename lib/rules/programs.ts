@@ -10,9 +10,23 @@ export const WRAPPERS =
 export const RUNNERS =
   /^(\S+( compose)? (run|exec)|git (submodule|rebase|bisect)|nix(-shell| develop| shell)|ssh|su|runuser|chroot|trap|watch|flock|env|cross-env|dotenv|busybox|chronic|unbuffer|taskset|parallel|concurrently|tmux|screen|script|strace|source|\.) /;
 
-/** A wrapper and one of its options whose value is the next word, such as `sudo -u`. */
-const OPTION_WITH_VALUE =
-  /^((sudo|doas|env) -[ugC]|g?timeout -[ks]|(nice|ionice|watch) -[cn]|xargs -[IPn]|(flock|caffeinate) -w|\w+ --(user|group|signal|chdir|unset))$/;
+/** Each is a wrapper with an option whose value is the next word, such as `sudo -u`. */
+const OPTIONS_WITH_VALUE = [
+  /^(sudo|doas|env) -[EHin]*[ugCD]$/,
+  /^g?timeout -[ks]$/,
+  /^(nice|watch) -n$/,
+  /^ionice -[cn]$/,
+  /^time -[fo]$/,
+  /^exec -a$/,
+  /^xargs -[adILnP]$/,
+  /^flock -[Ew]$/,
+  /^npx (-p|--package)$/,
+  /^caffeinate -[tw]$/,
+  /^\w+ --(user|group|signal|chdir|unset)$/,
+];
+
+/** A word that gives a variable its value, as `env` takes it. */
+export const ASSIGNMENT = /^[\w.$-]+=/;
 
 export const programNameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
@@ -23,13 +37,15 @@ export function wrappedProgram<W extends { value: string }>(
 ): W | undefined {
   const operands = args.filter(
     ({ value }, place) =>
-      !/^(-|\w+=)/.test(value) &&
-      !OPTION_WITH_VALUE.test(`${wrapper} ${args[place - 1]?.value ?? ""}`),
+      !value.startsWith("-") &&
+      !ASSIGNMENT.test(value) &&
+      !OPTIONS_WITH_VALUE.some((each) => each.test(`${wrapper} ${args[place - 1]?.value ?? ""}`)),
   );
   // These take a duration or a file before the program.
   const word = operands
     .slice(/^(g?timeout|flock)$/.test(wrapper) ? 1 : 0)
-    .find(({ value }) => !/^\d+$/.test(value));
+    // An amount such as `5s` is the value of an option that is not listed above.
+    .find(({ value }) => !/^[\d.]+[a-z]*$/i.test(value));
   if (!word || !WRAPPERS.test(programNameOf(word.value))) return word;
   return wrappedProgram(programNameOf(word.value), args.slice(args.indexOf(word) + 1));
 }

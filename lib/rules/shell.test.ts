@@ -8,6 +8,7 @@ test.each([
   ['sudo -u me "$TOOLS/deploy" prod', ["deploy prod"]],
   ['timeout --signal KILL 5 "$TOOLS/deploy" prod', ["deploy prod"]],
   ['flock -n "$RUN/lock" "$TOOLS/deploy" prod', ["deploy prod"]],
+  ['watch -c "$TOOLS/deploy" prod', ["deploy prod"]],
   ['sudo -u me cat "$HOME/notes"', []],
   ['timeout 5 cat "$HOME/notes"', []],
 ])("the programs of %j whose folder is unknown are %j", (line, expected) => {

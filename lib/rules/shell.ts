@@ -1,5 +1,5 @@
 import { type Command, parse, type Redirection, type SyntaxNode, type Word } from "unbash";
-import { programNameOf, RUNNERS, SHELLS, wrappedProgram, WRAPPERS } from "./programs";
+import { ASSIGNMENT, programNameOf, RUNNERS, SHELLS, wrappedProgram, WRAPPERS } from "./programs";
 
 /** One program with its arguments, out of a line of shell. */
 export interface SimpleCommand {
@@ -152,7 +152,7 @@ function commandsOfWrapper(wrapper: string, args: Argument[], depth: number): Si
   // Where no program is named, a variable may stand for several words, as in `timeout $ARGS`.
   const runsVariable = program
     ? isDynamic(program) && !isInUnknownFolder(program)
-    : args.some((word) => isDynamic(word) && !/^\w+=/.test(word.value));
+    : args.some((word) => isDynamic(word) && !ASSIGNMENT.test(word.value));
   return runsVariable ? [...commands, UNKNOWN] : commands;
 }
 
