@@ -43,6 +43,14 @@ async function setUp({ nats = "", replica: overrides = {}, collector: more = {} 
 
 const statusOf = ({ all }, id = "heron") => all("agents", `id=${id}`)[0]?.status;
 
+/** Lets the breaker see, for one round, a time at which every lease has ended. */
+function endLeases(breaker) {
+  const clock = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 3_600_000);
+  const lifted = breaker.liftExpiredAndRecord();
+  clock.mockRestore();
+  return lifted;
+}
+
 async function approve(replica, subject = "Move mooring 1") {
   const find = () =>
     replica.all("approvals").find((each) => each.subject === subject && each.gateId);
@@ -359,6 +367,32 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
       loading.mockRestore();
       await expect.poll(() => statusOf(replica)).toBe(holds ? "paused" : "nominal");
       await expect.poll(() => breaker.state(null)).toMatchObject({ paused: holds, writing: 0 });
+    },
+  );
+
+  test.for([true, false])(
+    "that is unreachable at the end of a lease is paused if its file was made by hand: %s",
+    async (isByHand) => {
+      const { replica, collect } = await setUp();
+      const { breaker } = replica.commands;
+      const north = await collect();
+      await expect.poll(() => statusOf(replica)).toBe("nominal");
+      await breaker.set("ana", BreakerBody.parse({ paused: true, leaseMinutes: 5 }));
+      await expect.poll(() => breaker.state(null).hosts).toMatchObject([{ paused: true }]);
+      if (isByHand) writeFileSync(join(north.settings.runDir, "mesh-pause"), "");
+      // This second file shows when the replica has read the first.
+      writeFileSync(join(north.settings.runDir, "sync-pause-wren"), "");
+      await expect.poll(() => replica.total("pauses")).toBe(2);
+      await north.stop();
+      await expect.poll(() => breaker.state(null).hosts).toMatchObject([{ reachable: false }]);
+
+      await endLeases(breaker);
+      await expect.poll(() => breaker.state(null).failing).toHaveLength(1);
+      await replica.engine.catchUp();
+      expect(breaker.state(null)).toMatchObject({
+        paused: isByHand,
+        hosts: [{ paused: isByHand }],
+      });
     },
   );
 

@@ -48,15 +48,20 @@ export function isReachable({ left, heardAt, heartbeatMs }: HostState, now: numb
   return !left && now - heardAt <= MISSED_HEARTBEATS * heartbeatMs;
 }
 
+function removes({ filenames, lease }: WaitingResume, pause: Fact): boolean {
+  const until = pause.type === "record" && pause.draft.kind === "pauses" && pause.draft.until;
+  return filenames.includes(pause.key) && (lease === undefined || lease === until);
+}
+
 /**
  * Leaves out a pause file whose resume waits only because the host is unreachable, or has just
  * returned. Such a file would keep every hook and reporting agent of the cluster paused.
  */
 function pausesInForce({ name, upSince, pauses }: HostState, resumes: WaitingResume[]): Fact[] {
-  const lifted = resumes
-    .filter(({ host, triedAt }) => host === name && (upSince === null || upSince > triedAt))
-    .flatMap(({ filenames }) => filenames);
-  return pauses.filter(({ key }) => !lifted.includes(key));
+  const waiting = resumes.filter(
+    ({ host, triedAt }) => host === name && (upSince === null || upSince > triedAt),
+  );
+  return pauses.filter((pause) => !waiting.some((resume) => removes(resume, pause)));
 }
 
 /** Returns a host's source record, its pauses, and a record for each of its problems. */

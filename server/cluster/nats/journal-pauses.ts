@@ -17,6 +17,8 @@ const PART: Part = { root: NATS_ROOT, folder: "NATS", owner: null, path: "breake
 export interface WaitingResume {
   host: string | null;
   filenames: string[];
+  /** At the end of a lease: that end. Only the files that state it are removed. */
+  lease?: string;
   /** When it was ordered or, if a try has failed since, when that was recorded. */
   triedAt: number;
 }
@@ -43,7 +45,8 @@ export function followJournalPauses(
     const triedAt = Date.parse(entry.at);
     for (const [id, delivery] of deliveriesById(entry)) {
       if (delivery.type !== "pause" || delivery.content !== null) continue;
-      resumes.set(id, { host: hostOf(delivery.runDir), filenames: delivery.filenames, triedAt });
+      const { runDir, filenames, lease } = delivery;
+      resumes.set(id, { host: hostOf(runDir), filenames, lease, triedAt });
     }
     if (!("delivery" in event)) return;
     const resume = resumes.get(event.delivery);
