@@ -9,10 +9,11 @@ export async function recordUnless(
   journal: Journal,
   isSuperseded: () => boolean,
   event: JournalEvent,
+  actor: string = SYSTEM,
 ): Promise<void> {
   const superseded = new Error("Another replica came first.");
   await journal
-    .append(SYSTEM, () => {
+    .append(actor, () => {
       if (isSuperseded()) throw superseded;
       return event;
     })

@@ -396,6 +396,26 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
     },
   );
 
+  test("that a loading replica finds late is not paused after a resume that it has yet to read", async () => {
+    const { bus, replica, collect } = await setUp();
+    const { breaker, journal } = replica.commands;
+    const other = await replicaOn(bus);
+    vi.spyOn(replica.engine, "mesh").mockReturnValue({ ...replica.engine.mesh(), ready: false });
+    await breaker.set("ana", BreakerBody.parse({ paused: true }));
+    await expect.poll(() => other.total("pauses")).toBe(1);
+
+    // The colleague's resume gets into the journal just before the repeated pause would.
+    const { append } = journal;
+    const repeat = vi.spyOn(journal, "append").mockImplementationOnce(async (...entry) => {
+      await other.commands.breaker.set("bo", BreakerBody.parse({ paused: false }));
+      return append(...entry);
+    });
+    const { runDir } = (await collect()).settings;
+    await expect.poll(() => repeat.mock.settledResults[0]?.type).toMatch(/fulfilled|rejected/);
+    await replica.engine.catchUp();
+    expect([readdirSync(runDir), breaker.state(null).paused]).toEqual([[], false]);
+  });
+
   test("that returns after it was retired obeys no pause that was lifted meanwhile", async () => {
     const { bus, replica, collect } = await setUp();
     const collector = await collect();

@@ -20,7 +20,7 @@ import { followEarlyPauses } from "./early-pauses";
 import { expiredLeaseLifter } from "./leases";
 import { pauseDeliveries, pauseFileDeliveries, PauseNote, runDirsFor } from "./pause-files";
 import { followSleepers, isSleepDelivery, sleepDeliveries, wakeDeliveryOf } from "./sleep";
-import type { UnrecordedPauses } from "./unrecorded";
+import type { PauseEvent, UnrecordedPauses } from "./unrecorded";
 
 /** How long the response waits for a locked database or a slow host. Deliveries go on after it. */
 const DELIVERY_WAIT_MS = 1000;
@@ -28,7 +28,7 @@ const DELIVERY_WAIT_MS = 1000;
 const JOURNAL_WAIT_MS = 10;
 
 const STILL_WRITING = "It is still being written";
-const STILL_LOADING = "This replica has not read every host yet";
+const STILL_LOADING = "This replica has not read every host yet, and pauses each as it finds it";
 const EFFECT =
   "A change takes effect at each agent's next cycle or, with the hook, at its next tool call. Work under way goes on until then.";
 
@@ -53,7 +53,7 @@ export function openBreaker(
     // After a merge, an agent can also have a pause with no end, which outlasts the lease.
     wakesFor(agent, (pause) => pause.agent === agent && pause.until !== null),
   );
-  const earlyPauses = followEarlyPauses(context);
+  const earlyPauses = followEarlyPauses(context, eventOf);
   let isRecovered = false;
 
   /**
@@ -80,12 +80,26 @@ export function openBreaker(
     }
   }
 
-  function pause(note: PauseNote): Promise<string | null> {
-    const { by, ...command } = note;
+  function eventOf(note: PauseNote): PauseEvent {
+    const { agent, reason, until, commandId, givenAt } = note;
     const content = `${JSON.stringify(withSignature(note, signer))}\n`;
-    const deliveries = pauseDeliveries(context, note.agent, content);
-    earlyPauses.remember(note, deliveries);
-    return unrecorded.carryOut(by, { action: "breaker.set", paused: true, ...command, deliveries });
+    const deliveries = pauseDeliveries(context, agent, content);
+    return {
+      action: "breaker.set",
+      paused: true,
+      agent,
+      reason,
+      until,
+      commandId,
+      givenAt,
+      deliveries,
+    };
+  }
+
+  function pause(note: PauseNote): Promise<string | null> {
+    const tried = unrecorded.carryOut(note.by, eventOf(note));
+    earlyPauses.remember(note);
+    return tried;
   }
 
   async function pauseNow(by: string, body: BreakerBody): Promise<string | null> {
@@ -107,7 +121,7 @@ export function openBreaker(
       within(DELIVERY_WAIT_MS, tried),
       within(settings.bus ? DELIVERY_WAIT_MS : JOURNAL_WAIT_MS, recording),
     ]);
-    if (earlyPauses.mayMissHosts()) return `${STILL_LOADING}, and pauses each as it finds it`;
+    if (earlyPauses.mayMissHosts()) return STILL_LOADING;
     return failure === undefined ? STILL_WRITING : failure;
   }
 
@@ -116,7 +130,7 @@ export function openBreaker(
    */
   async function resume(actor: string, { agent, reason }: BreakerBody): Promise<string | null> {
     if (settings.bus && !context.isIndexed())
-      throw new Refusal(503, `${STILL_LOADING}, so nothing was resumed. Try again.`);
+      throw new Refusal(503, "This replica has not read every host yet, so nothing was resumed.");
     await unrecorded.record();
     // Finish the pause's `sleep_mode` writes first, since their outcomes say which agents to wake.
     await deliveryQueue.dispatch(({ delivery }) => isSleepDelivery(delivery));
@@ -197,8 +211,6 @@ export function openBreaker(
         isRecovered = true;
         recover();
       }
-      for (const note of earlyPauses.takeDue())
-        if (!hasExpired(note)) void pause({ ...note, commandId: randomUUID() });
       if (unrecorded.problem() !== null) {
         await unrecorded.retry();
         await unrecorded.record().catch((error: unknown) => {
@@ -206,6 +218,7 @@ export function openBreaker(
         });
       }
       if (unrecorded.problem() === null) await liftLeases(Date.now());
+      if (unrecorded.problem() === null) await earlyPauses.repeat();
     },
   };
 }
@@ -214,7 +227,7 @@ function isPaused(agent: string | null, pauses: Pause[]): boolean {
   return pauses.some((pause) => covers(pause, agent));
 }
 
-function hasExpired({ until }: Pick<Pause, "until">): boolean {
+function hasExpired({ until }: Pause): boolean {
   return until !== null && Date.parse(until) <= Date.now();
 }
 

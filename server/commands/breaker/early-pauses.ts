@@ -1,8 +1,11 @@
+import { randomUUID } from "node:crypto";
 import { isRefusal } from "@/lib/errors/refusal";
 import { type CommandContext, isIndexWhole } from "@/server/commands/context";
-import { destinationOf } from "@/server/commands/delivery/lanes";
-import type { Delivery } from "@/server/journal/delivery";
+import { destinationOf, isPauseOrResume } from "@/server/commands/delivery/lanes";
+import type { EventOf } from "@/server/journal/event";
+import { recordUnless } from "@/server/journal/record-unless";
 import { pauseDeliveries, pauseFileDeliveries, type PauseNote } from "./pause-files";
+import type { PauseEvent } from "./unrecorded";
 
 /**
  * A replica knows its hosts and their agents only from its index. So a pause that is given while
@@ -10,24 +13,34 @@ import { pauseDeliveries, pauseFileDeliveries, type PauseNote } from "./pause-fi
  */
 export interface EarlyPauses {
   /** Call it for every pause that is given here. */
-  remember: (note: PauseNote, deliveries: Delivery[]) => void;
+  remember: (note: PauseNote) => void;
   /** Whether a pause may still have missed a host. */
   mayMissHosts: () => boolean;
-  /** Returns the pauses that must be given again now. Call it regularly. */
-  takeDue: () => PauseNote[];
+  /**
+   * Gives again the pauses that have missed something. A repeat is recorded before it is delivered,
+   * so that it cannot undo a later command. Call it regularly, when every pause is recorded.
+   */
+  repeat: () => Promise<void>;
 }
 
-export function followEarlyPauses(context: CommandContext): EarlyPauses {
-  const early = new Map<string | null, { note: PauseNote; reached: Set<string> }>();
+export function followEarlyPauses(
+  context: CommandContext,
+  eventOf: (note: PauseNote) => PauseEvent,
+): EarlyPauses {
+  const { journal, settings, deliveryQueue } = context;
+  const early = new Set<PauseNote>();
+  const latest = new Map<string | null, EventOf<"breaker.set">>();
 
-  context.journal.follow(({ event }) => {
-    if (event.action !== "breaker.set") return;
-    const isLater = (event.givenAt ?? "") > (early.get(event.agent)?.note.givenAt ?? "");
-    if (!event.paused || isLater) early.delete(event.agent);
+  journal.follow(({ event }) => {
+    if (event.action === "breaker.set") latest.set(event.agent, event);
   });
 
+  /** A repeat has the `givenAt` of its pause, and so does not replace it. */
+  const isReplaced = (note: PauseNote): boolean => latest.get(note.agent)?.givenAt !== note.givenAt;
+
   /** Until the index is whole only hosts are compared, or each agent would repeat the pause. */
-  function hasMissed(agent: string | null, reached: Set<string>, isWhole: boolean): boolean {
+  function hasMissed({ agent }: PauseNote, isWhole: boolean): boolean {
+    const reached = new Set(latest.get(agent)?.deliveries.map(destinationOf));
     try {
       const needed = (isWhole ? pauseDeliveries : pauseFileDeliveries)(context, agent, "");
       return needed.some((delivery) => !reached.has(destinationOf(delivery)));
@@ -38,19 +51,20 @@ export function followEarlyPauses(context: CommandContext): EarlyPauses {
   }
 
   return {
-    remember(note, deliveries) {
-      if (!context.settings.bus || isIndexWhole(context)) return;
-      early.set(note.agent, { note, reached: new Set(deliveries.map(destinationOf)) });
+    remember(note) {
+      if (settings.bus && !isIndexWhole(context)) early.add(note);
     },
     mayMissHosts: () => early.size > 0 && !context.isIndexed(),
-    takeDue() {
-      if (early.size === 0) return [];
-      const isWhole = isIndexWhole(context);
-      const due = [...early.values()].filter(({ note, reached }) =>
-        hasMissed(note.agent, reached, isWhole),
-      );
-      if (isWhole) early.clear();
-      return due.map(({ note }) => note);
+    async repeat() {
+      for (const note of [...early]) {
+        const isWhole = isIndexWhole(context);
+        if (!isReplaced(note) && hasMissed(note, isWhole)) {
+          const event = eventOf({ ...note, commandId: randomUUID() });
+          await recordUnless(journal, () => isReplaced(note), event, note.by);
+          void deliveryQueue.dispatch(({ delivery }) => isPauseOrResume(delivery));
+        }
+        if (isWhole || isReplaced(note)) early.delete(note);
+      }
     },
   };
 }
