@@ -416,6 +416,22 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
     expect([readdirSync(runDir), breaker.state(null).paused]).toEqual([[], false]);
   });
 
+  test("is not resumed by a replica whose index is stalled, except at the end of a lease", async () => {
+    const { replica, collect } = await setUp();
+    const { breaker } = replica.commands;
+    const { runDir } = (await collect()).settings;
+    await expect.poll(() => statusOf(replica)).toBe("nominal");
+    await breaker.set("ana", BreakerBody.parse({ paused: true, leaseMinutes: 5 }));
+    await expect.poll(() => readdirSync(runDir)).toEqual(["mesh-pause"]);
+    vi.spyOn(replica.engine, "mesh").mockReturnValue({ ...replica.engine.mesh(), stalled: "full" });
+
+    await expect(breaker.set("ana", BreakerBody.parse({ paused: false }))).rejects.toThrow(
+      /loading or stalled.*another replica/,
+    );
+    await endLeases(breaker);
+    await expect.poll(() => readdirSync(runDir)).toEqual([]);
+  });
+
   test("that returns after it was retired obeys no pause that was lifted meanwhile", async () => {
     const { bus, replica, collect } = await setUp();
     const collector = await collect();

@@ -129,8 +129,12 @@ export function openBreaker(
    * Unlike a pause, a resume is recorded first, since agents must not start without an audit entry.
    */
   async function resume(actor: string, { agent, reason }: BreakerBody): Promise<string | null> {
+    // A replica learns only from its index which hosts there are, and which other pauses hold.
     if (settings.bus && !context.isIndexed())
-      throw new Refusal(503, "This replica has not read every host yet, so nothing was resumed.");
+      throw new Refusal(
+        503,
+        "Nothing was resumed, since this replica's index is loading or stalled. Try again, or use another replica.",
+      );
     await unrecorded.record();
     // Finish the pause's `sleep_mode` writes first, since their outcomes say which agents to wake.
     await deliveryQueue.dispatch(({ delivery }) => isSleepDelivery(delivery));
