@@ -43,6 +43,14 @@ async function setUp({ nats = "", replica: overrides = {}, collector: more = {} 
 
 const statusOf = ({ all }, id = "heron") => all("agents", `id=${id}`)[0]?.status;
 
+/** Lets the breaker see, for one round, a time at which every lease has ended. */
+function endLeases(breaker) {
+  const clock = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 3_600_000);
+  const lifted = breaker.liftExpiredAndRecord();
+  clock.mockRestore();
+  return lifted;
+}
+
 async function approve(replica, subject = "Move mooring 1") {
   const find = () =>
     replica.all("approvals").find((each) => each.subject === subject && each.gateId);
@@ -361,6 +369,68 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
       await expect.poll(() => breaker.state(null)).toMatchObject({ paused: holds, writing: 0 });
     },
   );
+
+  test.for([true, false])(
+    "that is unreachable at the end of a lease is paused if its file was made by hand: %s",
+    async (isByHand) => {
+      const { replica, collect } = await setUp();
+      const { breaker } = replica.commands;
+      const north = await collect();
+      await expect.poll(() => statusOf(replica)).toBe("nominal");
+      await breaker.set("ana", BreakerBody.parse({ paused: true, leaseMinutes: 5 }));
+      await expect.poll(() => breaker.state(null).hosts).toMatchObject([{ paused: true }]);
+      if (isByHand) writeFileSync(join(north.settings.runDir, "mesh-pause"), "");
+      // This second file shows when the replica has read the first.
+      writeFileSync(join(north.settings.runDir, "sync-pause-wren"), "");
+      await expect.poll(() => replica.total("pauses")).toBe(2);
+      await north.stop();
+      await expect.poll(() => breaker.state(null).hosts).toMatchObject([{ reachable: false }]);
+
+      await endLeases(breaker);
+      await expect.poll(() => breaker.state(null).failing).toHaveLength(1);
+      await replica.engine.catchUp();
+      expect(breaker.state(null)).toMatchObject({
+        paused: isByHand,
+        hosts: [{ paused: isByHand }],
+      });
+    },
+  );
+
+  test("that a loading replica finds late is not paused after a resume that it has yet to read", async () => {
+    const { bus, replica, collect } = await setUp();
+    const { breaker, journal } = replica.commands;
+    const other = await replicaOn(bus);
+    vi.spyOn(replica.engine, "mesh").mockReturnValue({ ...replica.engine.mesh(), ready: false });
+    await breaker.set("ana", BreakerBody.parse({ paused: true }));
+    await expect.poll(() => other.total("pauses")).toBe(1);
+
+    // The colleague's resume gets into the journal just before the repeated pause would.
+    const { append } = journal;
+    const repeat = vi.spyOn(journal, "append").mockImplementationOnce(async (...entry) => {
+      await other.commands.breaker.set("bo", BreakerBody.parse({ paused: false }));
+      return append(...entry);
+    });
+    const { runDir } = (await collect()).settings;
+    await expect.poll(() => repeat.mock.settledResults[0]?.type).toMatch(/fulfilled|rejected/);
+    await replica.engine.catchUp();
+    expect([readdirSync(runDir), breaker.state(null).paused]).toEqual([[], false]);
+  });
+
+  test("is not resumed by a replica whose index is stalled, except at the end of a lease", async () => {
+    const { replica, collect } = await setUp();
+    const { breaker } = replica.commands;
+    const { runDir } = (await collect()).settings;
+    await expect.poll(() => statusOf(replica)).toBe("nominal");
+    await breaker.set("ana", BreakerBody.parse({ paused: true, leaseMinutes: 5 }));
+    await expect.poll(() => readdirSync(runDir)).toEqual(["mesh-pause"]);
+    vi.spyOn(replica.engine, "mesh").mockReturnValue({ ...replica.engine.mesh(), stalled: "full" });
+
+    await expect(breaker.set("ana", BreakerBody.parse({ paused: false }))).rejects.toThrow(
+      /loading or stalled.*another replica/,
+    );
+    await endLeases(breaker);
+    await expect.poll(() => readdirSync(runDir)).toEqual([]);
+  });
 
   test("that returns after it was retired obeys no pause that was lifted meanwhile", async () => {
     const { bus, replica, collect } = await setUp();
