@@ -282,6 +282,27 @@ test.for([
   },
 );
 
+test.for([
+  [
+    "Compositor",
+    "application/problem+json",
+    '{"detail":"No \\"tide\\", sorry."}',
+    'No "tide", sorry.',
+  ],
+  ["a proxy", "text/html", "<h1>Forbidden</h1>", "it answered 403"],
+])("a held call that %s refuses is told why", async ([, type, body, why]) => {
+  const { use, rule, pointAt } = await hooked();
+  await rule({ action: "ask" });
+  await rule({ pattern: "rm *", action: "deny" });
+  await use("rm x");
+  const server = createServer((_, response) =>
+    response.writeHead(403, { "content-type": type }).end(body),
+  );
+  onTestFinished(() => server.close().closeAllConnections());
+  pointAt(await listen(server, { host: "127.0.0.1", port: 0 }));
+  expect(await use("git push")).toEqual(denied(`could not be asked: ${why}`));
+});
+
 test("a hook whose key is revoked hears of no pause, so its agent is not shown as enforced", async () => {
   const { use, call, all } = await hooked();
   await expect.poll(() => all("agents")[0].enforcement).not.toBeNull();

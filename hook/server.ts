@@ -1,3 +1,4 @@
+import type { IncomingMessage } from "node:http";
 import type { HookSettings } from "@/lib/rules/hook-files";
 
 /** An answer that asking again would not change, such as a refused key. */
@@ -18,25 +19,24 @@ export async function callServer<Answer>(
     agent: false,
     signal: AbortSignal.timeout(timeoutMs),
   };
-  const { status, text } = await new Promise<{ status: number; text: string }>(
-    (resolve, reject) => {
-      request(`${url}/api/v1/agent/${path}`, options, (response) => {
-        let text = "";
-        response
-          .setEncoding("utf8")
-          .on("data", (more: string) => (text += more))
-          .on("error", reject);
-        response.on("end", () => resolve({ status: response.statusCode ?? 0, text }));
-      })
-        .on("error", (error) =>
-          reject(error.name === "AbortError" ? new Error("it did not answer in time") : error),
-        )
-        .end(body ? JSON.stringify(body) : undefined);
-    },
-  );
+  const response = await new Promise<IncomingMessage>((resolve, reject) => {
+    request(`${url}/api/v1/agent/${path}`, options, resolve)
+      .on("error", (error) =>
+        reject(error.name === "AbortError" ? new Error("it did not answer in time") : error),
+      )
+      .end(body ? JSON.stringify(body) : undefined);
+  });
+  let text = "";
+  for await (const more of response.setEncoding("utf8")) text += String(more);
+  const status = response.statusCode ?? 0;
   if (status === 429 || status >= 500) throw new Error(`it answered ${status}`);
-  if (status >= 300)
-    throw new Refused(/"detail":"(.*?)"[,}]/.exec(text)?.[1] ?? `it answered ${status}`);
+  if (status >= 300) {
+    // A proxy's refusal has no such details.
+    const hasDetails = response.headers["content-type"] === "application/problem+json";
+    throw new Refused(
+      hasDetails ? parseOwn<{ detail: string }>(text).detail : `it answered ${status}`,
+    );
+  }
   return parseOwn<Answer>(text);
 }
 
