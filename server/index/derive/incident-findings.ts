@@ -143,7 +143,7 @@ function inProposals(sql: Sql): AgentFinding[] {
         return {
           agent: event.actor,
           at: Date.parse(event.at),
-          rule: `It broke this rule: ${rule}`,
+          rule: `It broke the rule “${rule}”`,
         };
       }),
   );

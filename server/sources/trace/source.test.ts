@@ -157,7 +157,9 @@ test("going on after an operator's approval is no incident, though nobody verifi
   ibis.exec("UPDATE pending_handoffs SET status = 'timed-out', fallback_action = 'continue'");
   await expect
     .poll(() => all("incidents", "type=broken-invariant"))
-    .toMatchObject([{ agents: ["ibis"] }]);
+    .toMatchObject([
+      { agents: ["ibis"], firstCause: expect.stringMatching(/^It broke the rule “.+\.”$/) },
+    ]);
 });
 
 test("a review or an override of one agent's call leaves out another's of the same filename", async () => {
