@@ -2,6 +2,7 @@ import { ALL } from "@/lib/agents/names";
 import type { Approval } from "@/lib/model/kinds/approvals";
 import type { Message } from "@/lib/model/kinds/messages";
 import type { Outcome } from "@/lib/model/verdict";
+import { cutTo, LONGEST } from "@/lib/text/cut";
 import { isDateOnly } from "@/lib/time/moment";
 import { awaitsPerson } from "./asking";
 import {
@@ -103,9 +104,11 @@ export function verdictsOn(request: Request, context: SessionContext): GivenVerd
  */
 export function stillHolds(verdict: GivenVerdict, request: Request): boolean {
   if (request.cids.includes(verdict.cid) || !isVerdictOnFile(verdict, request)) return true;
-  const subject = request.message?.subject ?? verdict.subject;
+  // A verdict records the subject as a heading, which may be cut.
+  const hasSameSubject =
+    !request.message?.subject || cutTo(request.subject, LONGEST.heading) === verdict.subject;
   const hasSameWording =
-    verdict.wording === request.wording || (request.lacksFile && subject === verdict.subject);
+    verdict.wording === request.wording || (request.lacksFile && hasSameSubject);
   return hasSameWording && (request.at ?? "") <= verdict.at;
 }
 

@@ -81,7 +81,7 @@ export function requestOfMessage(
   gate: Gate | null,
   context: SessionContext,
 ): Request {
-  const { session, wordsOf, idOf, namesOf } = context;
+  const { session, wordsOf, bodyOf, idOf, namesOf } = context;
   const { from, at, dateOnly, origins, thread, filenames, turn, category, subject } = message;
   const type = message.asks ?? "request";
   const body = type === "halt" ? "" : wordsOf(message);
@@ -122,7 +122,7 @@ export function requestOfMessage(
         : [message.cid],
     keys,
     wording,
-    lacksFile: type !== "halt" && body === "" && origins.every(({ table }) => table !== null),
+    lacksFile: type !== "halt" && origins.every(({ table }) => table !== null) && !bodyOf(message),
     subject: type === "halt" && subject === null ? `${from} has halted` : titleOf(message),
     severity: severityOf(message),
     repeats: idOf(from, type, ...repeatKeyParts),

@@ -19,9 +19,9 @@ const ROW = {
 };
 
 /** A request with a file, a gate and perhaps a row, which an operator has approved. */
-async function approved(row) {
+async function approved(row, fields = {}) {
   const agent = createAgent(scratchFolder(), "heron");
-  const file = ask(agent);
+  const file = ask(agent, 1, fields);
   if (row) agent.insert("transport_messages", row);
   const { all, engine } = await watching(agent.folder);
   const { commands } = servicesOn(engine);
@@ -49,6 +49,17 @@ test.each([
 
   ask(agent, 1, { body: "The bank has gone." });
   await expect.poll(statuses).toEqual(["pending"]);
+});
+
+test.each([
+  ["is too long for a heading", "Move mooring 1. ".repeat(20).trim()],
+  ["is too long for a line", "Move mooring 1. ".repeat(80).trim()],
+  ["holds a secret", `Move mooring 1 with ghp_${"a1B2".repeat(9)}`],
+  ["has an invisible character", "Move moor\u200bing 1"],
+])("a request whose subject %s stays approved when its file is gone", async (_, subject) => {
+  const { statuses, removeFile } = await approved({ ...ROW, subject }, { subject });
+  await removeFile();
+  expect(statuses()).toEqual(["approved"]);
 });
 
 test.each([
