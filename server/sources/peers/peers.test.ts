@@ -226,6 +226,23 @@ test.each([
   },
 );
 
+test("a request that meshd lists only as unprocessed, with no recipient, stays in the inbox", async () => {
+  const { mesh, status, announce } = await meshd();
+  const requests = mesh.all("approvals");
+  expect(requests).toHaveLength(2);
+  Object.assign(status, {
+    recent_messages: [row(3, { to_agent: "tern" })],
+    unprocessed_messages: [1, 2].map((turn) => row(turn, { to_agent: undefined })),
+  });
+  announce();
+  await expect.poll(() => mesh.total("messages")).toBe(3);
+  expect(mesh.all("approvals")).toEqual(requests);
+
+  mesh.stop();
+  discardIndex(indexFileIn(mesh.settings.dataDir));
+  expect((await watching([], mesh.settings)).all("approvals")).toEqual(requests);
+});
+
 /** Answers in meshd's own shape, in which every value of a row is text. */
 async function failedMeshd(indexed = () => true) {
   const asText = (turn, session) => {

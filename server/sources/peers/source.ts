@@ -64,6 +64,11 @@ export function followPeer(
     return sourceFact(partOf("."), null, { type: "peer", state, parts, schemaVersion });
   }
 
+  function recipientsOf(key: string): string[] {
+    const known = factStore.factOf(partOf(STATUS, "recent_messages"), key);
+    return known?.type === "message-row" ? known.envelope.toAsWritten : [];
+  }
+
   /** Adds the messages that have dropped out of the peer's list since the last poll. */
   function withEarlierRows(part: Part, messages: Fact[]): Fact[] {
     const keys = new Set(messages.map(({ key }) => key));
@@ -148,7 +153,7 @@ export function followPeer(
     if (stopping.signal.aborted) return;
     clearTimeout(next);
     try {
-      store(readStatus(await get(STATUS), owner));
+      store(readStatus(await get(STATUS), owner, recipientsOf));
       failures = 0;
       if (performance.now() >= dueAt.events) void listen();
       if (performance.now() >= dueAt.card) await readItsCard();

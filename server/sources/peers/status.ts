@@ -7,6 +7,7 @@ import { operationsTables } from "@/server/sources/database/operations-tables";
 import { transportTables } from "@/server/sources/database/transport-tables";
 import { repeatedKeyNumberer } from "@/server/sources/diff";
 import { readPresence } from "@/server/sources/files/presence-files";
+import { keyOf } from "@/server/sources/values/draft";
 
 export interface Status {
   agent: string;
@@ -24,6 +25,9 @@ export interface Status {
 }
 
 const HEALTHY = /^(ok|healthy|nominal|up|unknown)$/i;
+
+/** Returns the recipients that are already known of the message with a key. */
+type KnownRecipients = (key: string) => string[];
 
 /** The table that the rows of each list are from. */
 export const TABLES = {
@@ -58,7 +62,11 @@ function toKeep(list: PeerRow["list"], found: Read[]): PeerRow[] {
  * Reads the answer of `GET /api/status`. Its rows go through the same mappings as database rows.
  * `earlier` is the agent's name until now, which is kept if the answer only spells it differently.
  */
-export function readStatus(fields: Fields, earlier: string | null): Status {
+export function readStatus(
+  fields: Fields,
+  earlier: string | null,
+  recipientsOf: KnownRecipients,
+): Status {
   const written = fields.text("agent_id");
   if (written === null) throw new Error("its answer has no agent_id, so it is no agent's status");
   const agent = earlier && normalisedName(earlier) === normalisedName(written) ? earlier : written;
@@ -92,7 +100,8 @@ export function readStatus(fields: Fields, earlier: string | null): Status {
       : gate,
   );
   const known = { complaint: complaintOf(fields), ...(runtime && { runtime }) };
-  const messages = read(TABLES.recent_messages, messageRows(fields, unprocessed));
+  const rows = messageRows(fields, unprocessed, agent === earlier ? recipientsOf : () => []);
+  const messages = read(TABLES.recent_messages, rows);
   const runs = read(
     TABLES.recent_deliberations,
     fields.list("recent_deliberations", "recent_spawns"),
@@ -132,14 +141,26 @@ function unprocessedOf(fields: Fields): unknown[] | null {
   return isListed && hasDatabase(fields) ? fields.list("unprocessed_messages") : null;
 }
 
-/** Merges the recent and unprocessed rows, and fills in `processed`, which meshd leaves out. */
-function messageRows(fields: Fields, unprocessed: unknown[] | null): unknown[] {
+/**
+ * Merges the recent and unprocessed rows, and fills in what meshd leaves out: `processed`, and the
+ * recipients of a message that it lists only as unprocessed.
+ */
+function messageRows(
+  fields: Fields,
+  unprocessed: unknown[] | null,
+  recipientsOf: KnownRecipients,
+): unknown[] {
   const recent = fields.list("recent_messages");
   if (unprocessed === null) return recent;
-  const keyOf = (row: unknown): string =>
-    JSON.stringify(isObject(row) ? [row.session_name, row.filename] : row);
-  const [waiting, shown] = [new Set(unprocessed.map(keyOf)), new Set(recent.map(keyOf))];
-  return [...recent, ...unprocessed.filter((row) => !shown.has(keyOf(row)))].map((row) =>
-    isObject(row) ? { processed: !waiting.has(keyOf(row)), ...row } : row,
+  function keyOfRow(row: unknown): string {
+    const { text } = fields.of(row);
+    return keyOf(text("session_name"), text("filename"));
+  }
+  const [waiting, shown] = [new Set(unprocessed.map(keyOfRow)), new Set(recent.map(keyOfRow))];
+  const older = unprocessed
+    .filter((row) => !shown.has(keyOfRow(row)))
+    .map((row) => (isObject(row) ? { to_agent: recipientsOf(keyOfRow(row)), ...row } : row));
+  return [...recent, ...older].map((row) =>
+    isObject(row) ? { processed: !waiting.has(keyOfRow(row)), ...row } : row,
   );
 }
