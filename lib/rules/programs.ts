@@ -25,8 +25,8 @@ const OPTIONS_WITH_VALUE = [
   /^\w+ --(user|group|signal|chdir|unset)$/,
 ];
 
-/** A word that gives a variable its value, as `env` takes it. */
-export const ASSIGNMENT = /^[\w.$-]+=/;
+/** A word that sets a variable. `env` takes any name, but the `=` of `${A:=b}` is the shell's. */
+export const ASSIGNMENT = /^[^={(`]+(\{\w+\}[^={(`]*)*=/;
 
 export const programNameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
@@ -45,7 +45,7 @@ export function wrappedProgram<W extends { value: string }>(
   const word = operands
     .slice(/^(g?timeout|flock)$/.test(wrapper) ? 1 : 0)
     // An amount such as `5s` is the value of an option that is not listed above.
-    .find(({ value }) => !/^[\d.]+[a-z]*$/i.test(value));
+    .find(({ value }) => !/^[\d.,]+[a-z]*$/i.test(value));
   if (!word || !WRAPPERS.test(programNameOf(word.value))) return word;
   return wrappedProgram(programNameOf(word.value), args.slice(args.indexOf(word) + 1));
 }
