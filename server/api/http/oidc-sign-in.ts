@@ -43,15 +43,16 @@ export async function serveOidcSignIn(
     response.appendHeader("set-cookie", serialize(COOKIE, value, options));
   };
 
+  const pending = pathname === OIDC_PATH ? undefined : pendingIn(header("cookie") ?? "");
+  const next = ownAddressOf(pending?.next ?? query.get("next") ?? "/", origin);
+
   try {
     if (pathname === OIDC_PATH) {
       const { url, attempt } = await beginSignIn(settings, callback);
-      const next = ownAddressOf(query.get("next") ?? "/", origin);
       setCookie(new URLSearchParams({ ...attempt, next }).toString(), ATTEMPT_SECONDS);
       return url.href;
     }
 
-    const pending = pendingIn(header("cookie") ?? "");
     if (pending?.state !== query.get("state"))
       throw new SignInError("expired", `It was not begun in this browser at ${origin}.`);
     setCookie("", 0);
@@ -66,10 +67,10 @@ export async function serveOidcSignIn(
     const session = await keyring.signInPerson(name, role, settings.sessionHours * HOUR);
     response.appendHeader("set-cookie", authenticator.cookieFor(session, header, secure));
     await engine.catchUp();
-    return ownAddressOf(pending.next, origin);
+    return next;
   } catch (error) {
     if (!(error instanceof SignInError)) throw error;
     console.error(`A sign-in through ${settings.issuer} failed. ${error.message}`);
-    return `${SIGN_IN_PATH}?failed=${error.failure}`;
+    return `${SIGN_IN_PATH}?failed=${error.failure}&next=${encodeURIComponent(next)}`;
   }
 }
