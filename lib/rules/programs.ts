@@ -25,8 +25,8 @@ const OPTIONS_WITH_VALUE = [
   /^\w+ --(user|group|signal|chdir|unset)$/,
 ];
 
-/** A word that sets a variable. `env` takes any name, but the `=` of `${A:=b}` is the shell's. */
-export const ASSIGNMENT = /^[^={(`]+(\{\w+\}[^={(`]*)*=/;
+/** A word that sets a variable, such as `A=1` or `${NAME}=1`, but not `${A:=b}` or `ls --sort=x`. */
+export const ASSIGNMENT = /^([^\s={(`]|\{\w+\})+=/;
 
 export const programNameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
