@@ -38,7 +38,8 @@ const ABOUT_PROCESSING = {
   no: null,
   unproven:
     "Its row is marked processed with no time. A rebuild does that too, so the agent may not have read it.",
-  "no row": "This agent keeps no database here, so nothing shows whether it has read the file.",
+  "no row":
+    "Compositor sees no row that says whether the agent processed it. Only a reply will show that it was read.",
 };
 
 function stepsOf(progress: VerdictProgress): Step[] {
