@@ -71,7 +71,8 @@ export function SignInForm({
         )}
         <p className="text-muted">
           Open the link that Compositor printed when it started, or paste a key. For a new link, run{" "}
-          <code className="whitespace-nowrap text-ink">compositor sign-in</code> on its machine.
+          <code className="whitespace-nowrap text-ink">compositor sign-in</code> on its machine. If
+          you gave the server a port or a data directory, give them to that command too.
         </p>
         <TextField
           label="Key"
