@@ -1,5 +1,5 @@
 import { hostname } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
 import { HOST_NAME, isPeer } from "@/lib/agents/place";
 import { databaseWriterProcess } from "@/server/commands/delivery/database-writer-process";
@@ -22,6 +22,7 @@ import {
   followedPaths,
   followOption,
   parseAmount,
+  pathSetting,
   pathsOption,
   runDirOption,
   setting,
@@ -59,7 +60,9 @@ export function collectCommand(): Command {
     .argument("[PATH...]", "an agent's folder, a folder of those, or a database");
   return withNatsOptions(command)
     .addOption(setting("--name <host>", "this host's name in the console").argParser(parseHost))
-    .addOption(setting("--trust <file>", "the public key to obey; else the first that it meets"))
+    .addOption(
+      pathSetting("--trust <file>", "the public key to obey; else the first that it meets"),
+    )
     .addOption(
       setting("--profile <name>", "the tiers that leave this host, as in an export")
         .choices(Object.keys(PROFILES))
@@ -102,7 +105,7 @@ async function run(typed: string[], options: CollectOptions): Promise<void> {
     ...followedPaths(options),
     timezone: options.timezone,
     build: buildId(),
-    runDir: resolve(options.runDir),
+    runDir: options.runDir,
     heartbeatMs: options.heartbeat * 1000,
     shares: PROFILES[options.profile],
     readOnly: options.readOnly ?? false,

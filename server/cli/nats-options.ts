@@ -1,7 +1,6 @@
-import { resolve } from "node:path";
 import { type Command, InvalidArgumentError, type Option } from "commander";
 import type { NatsSettings } from "@/server/platform/settings";
-import { collect, parseCount, setting } from "./options";
+import { collect, parseCount, pathSetting, setting } from "./options";
 
 export interface NatsOptions {
   nats?: string[];
@@ -25,15 +24,13 @@ function collectServers(text: string, earlier: string[] = []): string[] {
 }
 
 export function withNatsOptions(command: Command): Command {
-  const file = (flag: string, about: string): Option =>
-    setting(`${flag} <file>`, about).argParser((path) => resolve(path));
   const servers = setting("--nats <url>", "a NATS server with JetStream; several with commas");
   return command
     .addOption(servers.argParser(collectServers))
-    .addOption(file("--nats-creds", "a NATS credentials file, or an NKey's seed"))
-    .addOption(file("--nats-ca", "the authority of the servers' TLS certificates"))
-    .addOption(file("--nats-cert", "a TLS client certificate"))
-    .addOption(file("--nats-key", "that certificate's key"));
+    .addOption(pathSetting("--nats-creds <file>", "a NATS credentials file, or an NKey's seed"))
+    .addOption(pathSetting("--nats-ca <file>", "the authority of the servers' TLS certificates"))
+    .addOption(pathSetting("--nats-cert <file>", "a TLS client certificate"))
+    .addOption(pathSetting("--nats-key <file>", "that certificate's key"));
 }
 
 export function copiesOption(): Option {

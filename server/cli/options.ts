@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
 import { InvalidArgumentError, Option } from "commander";
 import envPaths from "env-paths";
 import { IANAZone } from "luxon";
@@ -21,6 +22,21 @@ export function setting(flags: string, description: string): Option {
 }
 
 /**
+ * Makes a path absolute. A shell does not expand the `~` of `--flag=~/x`, so that is done here. A
+ * path that exists under a folder named `~` is kept, since it may hold a journal.
+ */
+export function resolvePath(path: string, from = "."): string {
+  const literal = resolve(from, path);
+  return /^~($|[\\/])/.test(path) && !existsSync(literal)
+    ? join(homedir(), path.slice(1))
+    : literal;
+}
+
+export function pathSetting(flags: string, description: string): Option {
+  return setting(flags, description).argParser((path) => resolvePath(path));
+}
+
+/**
  * Lets PATH be set in the environment or the settings file. On the command line it needs no flag.
  */
 export function pathsOption(): Option {
@@ -32,13 +48,14 @@ export function pathsOption(): Option {
 }
 
 export function dataDirOption(): Option {
-  return setting("--data-dir <folder>", "where Compositor keeps its own files")
-    .default(envPaths("compositor", { suffix: "" }).data, "your platform's data folder")
-    .argParser((folder) => resolve(folder));
+  return pathSetting("--data-dir <folder>", "where Compositor keeps its own files").default(
+    envPaths("compositor", { suffix: "" }).data,
+    "your platform's data folder",
+  );
 }
 
 export function runDirOption(): Option {
-  return setting("--run-dir <folder>", "where pause and wake files live").default("/tmp");
+  return pathSetting("--run-dir <folder>", "where pause and wake files live").default("/tmp");
 }
 
 function parseZone(zone: string): string {
@@ -118,7 +135,7 @@ export function tokensPerCallOption(): Option {
 }
 
 export function existingPath(path: string): string {
-  if (existsSync(path)) return resolve(path);
+  if (path !== "" && existsSync(resolvePath(path))) return resolvePath(path);
   throw new Error(
     `${path} does not exist. A PATH is an agent's folder, a folder of those, a database, or a peer's URL.`,
   );
@@ -134,7 +151,7 @@ export function collectUrls(text: string, earlier: string[] = []): string[] {
 }
 
 function collectPaths(path: string, earlier: string[] = []): string[] {
-  return [...earlier, resolve(path)];
+  return [...earlier, resolvePath(path)];
 }
 
 const FOLLOWED = {

@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
@@ -57,6 +57,24 @@ test("paths in the file start at the file, or at home", async () => {
     paths: [join(dirname(file), "mes agents"), join(homedir(), "b"), "http://127.0.0.1:1"],
     dataDir: join(dirname(file), "data"),
   });
+});
+
+test("a path that a shell left with its ~ starts at home, unless it exists as it is written", async () => {
+  const file = fileOf({});
+  const folder = dirname(file);
+  vi.spyOn(process, "cwd").mockReturnValue(folder);
+  onTestFinished(() => void vi.restoreAllMocks());
+  vi.stubEnv("COMPOSITOR_DATA_DIR", "~/data");
+  expect(
+    await optionsFrom(file, "--run-dir=~/run", "--transcripts=~", "--prices=~p"),
+  ).toMatchObject({
+    dataDir: join(homedir(), "data"),
+    runDir: join(homedir(), "run"),
+    transcripts: [homedir()],
+    prices: join(folder, "~p"),
+  });
+  mkdirSync(join(folder, "~/data"), { recursive: true });
+  expect((await optionsFrom(file)).dataDir).toBe(join(folder, "~/data"));
 });
 
 test.each([

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import type { Command, Option } from "commander";
 import envPaths from "env-paths";
 import { causeOf } from "@/server/platform/errors";
-import { setting } from "./options";
+import { resolvePath, setting } from "./options";
 import { type FileSettings, settingKeyOf, readSettingsFile } from "./settings-file";
 
 const USUAL_FILE = join(envPaths("compositor", { suffix: "" }).config, "settings.json");
@@ -32,8 +32,8 @@ export function withSettingsFile(program: Command): Command {
       settings?: string;
     }>();
     const given: FileSettings =
-      file === "" ? new Map<string, string[]>() : readSettingsFile(resolve(file), known);
-    const where = (option: Option): string => `${settingKeyOf(option)} in ${resolve(file)}`;
+      file === "" ? new Map<string, string[]>() : readSettingsFile(resolvePath(file), known);
+    const where = (option: Option): string => `${settingKeyOf(option)} in ${resolvePath(file)}`;
 
     // Validate every setting, so that a mistake in the file is reported whichever command is run.
     for (const option of known) valueOf(option, given.get(option.name()) ?? [], where(option));

@@ -1,6 +1,6 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import type { Command } from "commander";
 import { DEFAULT_TOKENS_PER_CALL } from "@/lib/psychometrics/tokens";
 import { startEngine, type View } from "@/server/queries/engine";
@@ -43,7 +43,7 @@ export async function readOnce<T>(
       traces: [],
       events: [],
       dataDir,
-      runDir: resolve(runDir),
+      runDir,
       timezone,
       aliases,
       build: "once",

@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { Command } from "commander";
 import { DEFAULT_RETENTION_DAYS } from "@/lib/history/model";
 import { DEFAULT_TTL_MINUTES } from "@/server/commands/delivery/staleness";
@@ -15,6 +14,7 @@ import {
   parseDays,
   parseUrl,
   pathsOption,
+  pathSetting,
   portOption,
   publicUrlOption,
   runDirOption,
@@ -43,11 +43,7 @@ export function serveCommand(): Command {
     .addOption(followOption("trace"))
     .addOption(followOption("events"))
     .addOption(followOption("transcripts"))
-    .addOption(
-      setting("--prices <file>", "a JSON file of models' prices").argParser((file) =>
-        resolve(file),
-      ),
-    )
+    .addOption(pathSetting("--prices <file>", "a JSON file of models' prices"))
     .addOption(setting("--psq-url <url>", "a service that scores texts").argParser(parseUrl))
     .addOption(tokensPerCallOption())
     .addOption(setting("--public", "let anyone read the public and shared tiers"))

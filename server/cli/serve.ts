@@ -1,4 +1,4 @@
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { setFlagsFromString } from "node:v8";
 import { isPeer } from "@/lib/agents/place";
@@ -115,7 +115,7 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
   const demoProcess = demo ? await startDemo(bundled("demo.js"), dataDir) : null;
   const places = demoProcess?.places ?? {
     paths,
-    runDir: bus ? join(dataDir, "run") : resolve(options.runDir),
+    runDir: bus ? join(dataDir, "run") : options.runDir,
   };
 
   const { journal, replica } = await joinJournal(dataDir, bus);

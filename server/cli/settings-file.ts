@@ -1,12 +1,12 @@
 import { statSync } from "node:fs";
-import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { dirname } from "node:path";
 import type { Option } from "commander";
 import { stripComments } from "jsonc-parser";
 import { isPeer } from "@/lib/agents/place";
 import { causeOf } from "@/server/platform/errors";
 import { isObject } from "@/server/platform/fields";
 import { parseJson, readTextFile } from "@/server/platform/json-file";
+import { resolvePath } from "./options";
 
 /**
  * The file's values for each setting, keyed by flag name, in the form that they take after the
@@ -27,6 +27,8 @@ export function settingKeyOf(option: Option): string {
 export function readSettingsFile(file: string, known: Option[]): FileSettings {
   const options = new Map(known.map((option) => [plain(option.name()), option]));
   const settings: FileSettings = new Map();
+  const fromFile = (path: string): string =>
+    isPeer(path) ? path : resolvePath(path, dirname(file));
   try {
     const { value } = parseJson(stripComments(readTextFile(file, statSync(file).size), " "));
     if (!isObject(value)) throw new Error("it is not a JSON object");
@@ -37,7 +39,7 @@ export function readSettingsFile(file: string, known: Option[]): FileSettings {
       if (settings.has(option.name())) throw new Error(`it gives ${settingKeyOf(option)} twice`);
       const texts = textsOf(given, key);
       const isPath = /<(file|folder|paths)>/.test(option.flags);
-      settings.set(option.name(), isPath ? texts.map((path) => resolvePath(path, file)) : texts);
+      settings.set(option.name(), isPath ? texts.map(fromFile) : texts);
     }
   } catch (error) {
     throw new Error(`Cannot use the settings in ${file}: ${causeOf(error)}.`, { cause: error });
@@ -56,13 +58,4 @@ function textsOf(given: unknown, key: string): string[] {
     if (value === null) return [];
     throw new Error(`${key} holds a list or an object where a plain value belongs`);
   });
-}
-
-/**
- * Resolves a path from the settings file: expands `~`, and takes relative paths from the file's
- * folder.
- */
-function resolvePath(path: string, file: string): string {
-  if (isPeer(path)) return path;
-  return /^~($|[\\/])/.test(path) ? join(homedir(), path.slice(1)) : resolve(dirname(file), path);
 }
