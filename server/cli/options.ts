@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { InvalidArgumentError, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import envPaths from "env-paths";
 import { IANAZone } from "luxon";
 import { DEFAULT_TOKENS_PER_CALL } from "@/lib/psychometrics/tokens";
@@ -67,6 +67,17 @@ export function timezoneOption(): Option {
   return setting("--timezone <zone>", "the agents' zone, for times that name none")
     .default(new Intl.DateTimeFormat().resolvedOptions().timeZone, "this machine's")
     .argParser(parseZone);
+}
+
+/** Node accepts some abbreviations, but often for another place than was meant: BST is Dhaka. */
+export function warnOfAbbreviatedZone(command: Command): void {
+  const { timezone = "" } = command.opts<Partial<WatchOptions>>();
+  if (!/^[a-z]{3}$/i.test(timezone)) return;
+  const meant = new Intl.DateTimeFormat("en", { timeZone: timezone }).resolvedOptions().timeZone;
+  if (meant.includes("/"))
+    console.error(
+      `The time zone ${timezone} is taken as ${meant}. If that is wrong, give a full name, such as Europe/London.`,
+    );
 }
 
 function parsePort(text: string): number {

@@ -33,6 +33,17 @@ test.for([
   });
 });
 
+test.for([
+  ["BST", expect.stringContaining("BST is taken as Asia/Dhaka.")],
+  ["UTC", ""],
+  ["Europe/London", ""],
+])("a command says how it takes the zone %s only if that is in doubt", async ([zone, warned]) => {
+  const scratch = scratchFolder();
+  const { folder } = createAgent(scratch, "heron");
+  const args = [folder, "--run-dir", scratch, "--timezone", zone];
+  expect(await runCommandLine("psychometrics", ...args)).toMatchObject({ warned });
+});
+
 test("verify points to the signed part of a request's state, and does not vouch for the rest", async () => {
   const scratch = scratchFolder();
   const [key, file] = [join(scratch, "key.pem"), join(scratch, "state.json")];

@@ -8,6 +8,7 @@ import { evalCommand } from "./eval";
 import { exportCommand } from "./export";
 import { hookCommand } from "./hook";
 import { keysCommand, signInCommand } from "./keys";
+import { warnOfAbbreviatedZone } from "./options";
 import { withSettingsFile } from "./precedence";
 import { psychometricsCommand } from "./psychometrics";
 import { serveCommand } from "./serve-command";
@@ -70,5 +71,6 @@ export function compositorProgram(): Command {
     backupCommand(),
   ];
   for (const command of others) program.addCommand(withExamples(command));
-  return withPlainUsageErrors(withSettingsFile(withExamples(program)));
+  withPlainUsageErrors(withSettingsFile(withExamples(program)));
+  return program.hook("preAction", (_, command) => warnOfAbbreviatedZone(command));
 }
