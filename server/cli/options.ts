@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { isIP } from "node:net";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
@@ -89,6 +90,17 @@ export function portOption(): Option {
   return setting("--port <number>", "the port; 0 for any free one")
     .default(3000)
     .argParser(parsePort);
+}
+
+function parseHost(text: string): string {
+  if (isIP(text) !== 0 || !/[:/]/.test(text)) return text;
+  throw new InvalidArgumentError("Use a name or an address with no scheme, port or brackets.");
+}
+
+export function hostOption(): Option {
+  return setting("--host <address>", "the address to listen on")
+    .default("127.0.0.1")
+    .argParser(parseHost);
 }
 
 export function publicUrlOption(): Option {

@@ -36,6 +36,13 @@ test("a flag comes before a variable, and that before the file, and that before 
   expect((await optionsFrom(file, "--alias", "c=d")).alias).toEqual({ c: "d" });
 });
 
+test.each(["::", "fe80::1%lo", "0.0.0.0", "localhost"])(
+  "%s is a host to listen on",
+  async (host) => {
+    expect(await optionsFrom(fileOf({ host }))).toMatchObject({ host });
+  },
+);
+
 test("a switch is turned on or off from any of them", async () => {
   const file = fileOf({ public: true, readOnly: true, noDemo: true, trustProxy: false });
   expect(await optionsFrom(file)).toMatchObject({ public: true, demo: false, trustProxy: false });

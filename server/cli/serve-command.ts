@@ -10,6 +10,7 @@ import {
   collectUrls,
   dataDirOption,
   followOption,
+  hostOption,
   parseAmount,
   parseDays,
   parseUrl,
@@ -32,7 +33,7 @@ export function serveCommand(): Command {
       "an agent's folder, a folder of those, a database, or a peer's URL; none for the demo",
     )
     .addOption(portOption())
-    .addOption(setting("--host <address>", "the address to listen on").default("127.0.0.1"))
+    .addOption(hostOption())
     .addOption(pathsOption())
     .addOption(dataDirOption())
     .addOption(runDirOption())

@@ -17,6 +17,10 @@ async function refusalOf(line: string): Promise<string> {
 
 test.each([
   ["--port eighty", '--port cannot be "eighty". Use a number up to 65535, or 0 for any free port.'],
+  ...["0.0.0.0:80", "http://localhost", "[::1]"].map((host) => [
+    `--host ${host}`,
+    `--host cannot be "${host}". Use a name or an address with no scheme, port or brackets.`,
+  ]),
   ["--port", "--port needs a value."],
   ["--prot 80", "There is no option --prot. Did you mean --port?"],
   ["diagnose . --level 9", '--level cannot be "9". Use one of: 1, 2, 3, 4, 5.'],
