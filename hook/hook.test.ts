@@ -115,9 +115,14 @@ test("it is installed beside the agent's own hooks, out of git's sight, and undo
   await expect.poll(() => all("agents")[0].enforcement).toBeNull();
 
   const bare = scratchFolder();
-  expect((await cli("install", bare, "--url", url, "--key", "wrong")).stderr).toContain(
-    "key is unknown",
-  );
+  for (const [address, given, why] of [
+    [url, "wrong", "key is unknown"],
+    [url, `${key.slice(0, 9)}…`, "the whole key"],
+    [url, "", "the whole key"],
+    [url.replace("http", "https"), key, "does not speak TLS"],
+    [`${url}/operations/rules`, key, "without a page's path"],
+  ])
+    expect((await cli("install", bare, "--url", address, "--key", given)).stderr).toContain(why);
   expect(readdirSync(bare)).toEqual([]);
 });
 

@@ -32,7 +32,7 @@ async function checkIn(
   if (checked) return checked;
   throw new Error(
     fieldsOf(answer, "utc").text("detail") ??
-      `${url} answered ${response.status}, and is not Compositor.`,
+      `${url} answered ${response.status}, and not as Compositor does. Give the address that Compositor printed, without a page's path.`,
   );
 }
 
@@ -46,6 +46,8 @@ async function install(
   { url, key, holdMinutes }: { url: string; key: string; holdMinutes: number },
 ): Promise<void> {
   const folder = folderAt(path);
+  if (!/^[!-~]+$/.test(key.trim()))
+    throw new Error("--key must be the whole key, as `compositor keys add` printed it.");
   const settings = {
     url: url.replace(/\/+$/, ""),
     key: key.trim(),

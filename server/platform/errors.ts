@@ -17,6 +17,7 @@ const CAUSE_BY_CODE: Record<string, string> = {
   ELOOP: "its symbolic links form a loop",
   ENOSPC: "the disk is full",
   EROFS: "the file system is read-only",
+  ERR_SSL_WRONG_VERSION_NUMBER: "it does not speak TLS, so its address may begin with http://",
   SQLITE_FULL: "the disk is full",
   SQLITE_BUSY: "the database is locked",
   SQLITE_NOTADB: "it is not a SQLite database",
