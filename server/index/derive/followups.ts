@@ -170,16 +170,16 @@ const memoryOf = perIndex(() => ({ seq: -1 }));
 
 /** The ids of the directives and verdicts that a message may carry, or be a reply to. */
 function concernedBy(sql: Sql, message: Message): string[] {
-  const { verdictId, from, session, inResponseTo } = message;
+  const { id, verdictId, from, session, inResponseTo } = message;
   if (verdictId !== null) return [verdictId];
   const answered = inResponseTo.filter((name) => name.startsWith("from-human-"));
   const carriers = `SELECT verdictId FROM "messages:tags" JOIN messages ON _n = n
     WHERE name = 'filenames' AND value = ? AND verdictId NOT NULL`;
-  const awaited = "SELECT key FROM followups WHERE session = ? AND +waiting";
+  const carried = "SELECT key FROM followups WHERE session = ? AND (+waiting OR messageId = ?)";
   return [
     ...(sql.value("SELECT 1 FROM directives WHERE id = ?", session) ? [[session]] : []),
     ...answered.flatMap((name) => sql.rows<[string]>(carriers, name)),
-    ...(from === HUMAN ? sql.rows<[string]>(awaited, session) : []),
+    ...(from === HUMAN ? sql.rows<[string]>(carried, session, id) : []),
   ].flat();
 }
 

@@ -390,3 +390,30 @@ test("a directive is posted to a peer, and followed by the rows of its status", 
     await expect.poll(() => mesh.all("followups")[0].status).toBe(expected);
   }
 });
+
+/** A meshd that holds an operator's verdict. `list` says which of its lists the verdict is in. */
+async function withVerdict() {
+  const { mesh, status, asked, announce } = await meshd();
+  await approveRequest(servicesOn(mesh.engine).commands, "ana", mesh.all("approvals")[0]);
+  const { timestamp, subject } = JSON.parse(asked.find(({ body }) => body).body);
+  const verdict = row(3, { from_agent: "human", timestamp, subject, processed: undefined });
+  const later = row(4, { to_agent: "tern", processed: undefined });
+  let spent = 10;
+  async function list(lists) {
+    Object.assign(status, { totals: null, health: "nominal", active_gates: [], ...lists });
+    status.autonomy_budget.budget_spent = ++spent;
+    announce();
+    await expect.poll(() => mesh.all("budgets")[0].spent).toBe(spent);
+  }
+  await list({ recent_messages: [verdict], unprocessed_messages: [verdict] });
+  const progress = (of = mesh) => of.all("followups").map(({ status }) => status);
+  return { mesh, verdict, later, list, progress };
+}
+
+test("a verdict that is back among a peer's unprocessed messages is waited on again", async () => {
+  const { verdict, list, progress } = await withVerdict();
+  await list({ unprocessed_messages: [] });
+  await expect.poll(progress).toEqual(["taken"]);
+  await list({ unprocessed_messages: [verdict] });
+  await expect.poll(progress).toEqual(["delivered"]);
+});
