@@ -12,6 +12,7 @@ import { factsAt, factsOfType, groupKeysStarting, originsOf } from "@/server/ind
 import { sentGroupKey } from "@/server/index/group-key";
 import { idOf } from "@/server/index/id";
 import { select } from "@/server/index/select";
+import { maskSecrets } from "@/server/platform/secrets/mask";
 import type { Sql } from "@/server/platform/sql";
 import type { SentMessage } from "@/server/sources/batch";
 import { type Derivation, distinct, perIndex } from "./derivation";
@@ -33,7 +34,8 @@ function messagesOf(
   const signed = select(sql, "messages", "WHERE verdictId = ?", id);
   if (!deliveries.some(({ folder }) => isPeer(folder))) return signed;
   const row = `WHERE session = ? AND +"from" = ? AND +at = ? AND coalesce(subject, ?) = ?`;
-  return [...signed, ...select(sql, "messages", row, session, HUMAN, timestamp, subject, subject)];
+  const shown = maskSecrets(subject);
+  return [...signed, ...select(sql, "messages", row, session, HUMAN, timestamp, shown, shown)];
 }
 
 /**

@@ -366,18 +366,21 @@ test("addresses are made uniform, and each gets its own token", () => {
   expect(() => peerAddresses(["http://"])).toThrow("well-formed");
 });
 
-test("a directive is posted to a peer, and followed by the rows of its status", async () => {
+test.each([
+  ["a directive", "Dive"],
+  ["one with a secret in its subject", `Revoke ghp_${"a1B2".repeat(9)}`],
+])("%s is posted to a peer, and followed by the rows of its status", async (_, subject) => {
   const { mesh, asked, status, announce } = await meshd();
   const { commands } = servicesOn(mesh.engine);
   const { id } = await sendDirective(
     commands,
     "ana",
-    DirectiveBody.parse({ to: ["coral"], subject: "Dive" }),
+    DirectiveBody.parse({ to: ["coral"], subject }),
   );
   const posted = JSON.parse(asked.find(({ path }) => path === "/api/messages/inbound").body);
-  expect(posted).toMatchObject({ type: "request", from: "human", session_id: id, subject: "Dive" });
+  expect(posted).toMatchObject({ type: "request", from: "human", session_id: id, subject });
 
-  const { timestamp, subject } = posted;
+  const { timestamp } = posted;
   for (const [fields, expected] of [
     [
       { from_agent: "human", filename: "from-human-001.json", timestamp, subject, processed: 1 },
