@@ -420,3 +420,10 @@ test("a verdict that is back among a peer's unprocessed messages is waited on ag
   await list({ unprocessed_messages: [verdict] });
   await expect.poll(progress).toEqual(["delivered"]);
 });
+
+test("nothing is taken as processed when meshd lists a waiting request but no unprocessed message", async () => {
+  const { mesh, list, progress } = await withVerdict();
+  await list({ unprocessed_messages: [], active_gates: [{ subject: "Request 1" }] });
+  await expect.poll(() => mesh.all("agents")[0].backlog).toBeNull();
+  expect([mesh.total("messages", "processed=true"), progress()]).toEqual([0, ["delivered"]]);
+});

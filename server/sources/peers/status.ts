@@ -134,11 +134,16 @@ function hasDatabase(fields: Fields): boolean {
   return fields.flag("db_available", "db_exists") !== false;
 }
 
-/** Returns the unprocessed messages, or null if the peer does not list them or has no database. */
+/** Returns the unprocessed messages, or null if the peer does not list them or could not. */
 function unprocessedOf(fields: Fields): unknown[] | null {
-  // Go writes an empty list as null.
-  const isListed = runtimeOf(fields) === "meshd" || fields.raw("unprocessed_messages") !== null;
-  return isListed && hasDatabase(fields) ? fields.list("unprocessed_messages") : null;
+  const rows = fields.list("unprocessed_messages");
+  // When a query fails, meshd gives an empty list, which Go may write as null. Its `active_gates`
+  // are some of the same messages, from another query.
+  const isListed =
+    runtimeOf(fields) === "meshd"
+      ? rows.length > 0 || fields.list("active_gates").length === 0
+      : fields.raw("unprocessed_messages") !== null;
+  return isListed && hasDatabase(fields) ? rows : null;
 }
 
 /**
