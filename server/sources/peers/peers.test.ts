@@ -425,5 +425,21 @@ test("nothing is taken as processed when meshd lists a waiting request but no un
   const { mesh, list, progress } = await withVerdict();
   await list({ unprocessed_messages: [], active_gates: [{ subject: "Request 1" }] });
   await expect.poll(() => mesh.all("agents")[0].backlog).toBeNull();
-  expect([mesh.total("messages", "processed=true"), progress()]).toEqual([0, ["delivered"]]);
+  expect(mesh.all("messages", "from=human")).toMatchObject([{ processed: null }]);
+  expect(progress()).toEqual(["delivered"]);
+});
+
+test("a verdict that meshd takes after 20 later messages is taken, also in a new index", async () => {
+  const { mesh, later, list, progress } = await withVerdict();
+  await list({ recent_messages: [later] });
+  // This is how meshd answers when all its queries of messages fail.
+  await list({ recent_messages: [], unprocessed_messages: [] });
+  expect(mesh.all("messages", "from=human")).toMatchObject([{ processed: null }]);
+  await list({ recent_messages: [later] });
+  await expect.poll(progress).toEqual(["taken"]);
+
+  mesh.stop();
+  discardIndex(indexFileIn(mesh.settings.dataDir));
+  const rebuilt = await watching([], mesh.settings);
+  await expect.poll(() => progress(rebuilt)).toEqual(["taken"]);
 });

@@ -31,6 +31,10 @@ function asNoLongerListed(fact: Fact): Fact {
   return fact.type === "message-row" && !fact.processed ? { ...fact, processed: null } : fact;
 }
 
+function asProcessed(fact: Fact): Fact {
+  return fact.type === "message-row" ? { ...fact, processed: true } : fact;
+}
+
 /** Follows a meshd or a status server by polling. The peer's events only trigger an early poll. */
 export function followPeer(
   peer: PeerAddress,
@@ -40,8 +44,8 @@ export function followPeer(
   const { factStore, timezone } = context;
   const stopping = new AbortController();
   let owner = factStore.partsOf(peer.url)[0]?.owner ?? null;
-  /** The keys of the messages that the peer listed last time. */
-  let listed: string[] | null = null;
+  /** The keys of the messages that the peer listed last time, and what that said of the others. */
+  let last: { keys: Set<string>; othersAreProcessed: boolean } | null = null;
   let failures = 0;
   let next: NodeJS.Timeout | undefined;
   const dueAt = { card: 0, events: 0 };
@@ -70,14 +74,18 @@ export function followPeer(
   }
 
   /** Adds the messages that have dropped out of the peer's list since the last poll. */
-  function withEarlierRows(part: Part, messages: Fact[]): Fact[] {
+  function withEarlierRows(part: Part, { messages, othersAreProcessed }: Status): Fact[] {
     const keys = new Set(messages.map(({ key }) => key));
-    const unlisted = (listed ?? [...factStore.eachKey(part)]).flatMap((key) => {
-      const fact = keys.has(key) ? null : factStore.factOf(part, key);
-      return fact ? asNoLongerListed(fact) : [];
-    });
-    listed = [...keys];
-    return [...messages, ...unlisted];
+    // An answer that says more than the last one also settles the messages that dropped out before.
+    const earlier =
+      !last || (othersAreProcessed && !last.othersAreProcessed)
+        ? factStore.eachKey(part)
+        : last.keys;
+    const unlisted = [...earlier].flatMap((key) =>
+      keys.has(key) ? [] : (factStore.factOf(part, key) ?? []),
+    );
+    last = { keys, othersAreProcessed };
+    return [...messages, ...unlisted.map(othersAreProcessed ? asProcessed : asNoLongerListed)];
   }
 
   /** Loads the journal's stored rows into a new index, whether or not the peer answers. */
@@ -93,7 +101,7 @@ export function followPeer(
   }
 
   function store(answer: Status): void {
-    const { agent, present, messages, runs, leftOut, schemaVersion } = answer;
+    const { agent, present, runs, leftOut, schemaVersion } = answer;
     if (!stopping.signal.aborted) keeper?.keep(agent, answer.rows);
     if (agent !== owner) {
       emit(() => factStore.partsOf(peer.url).map((part) => removeBatch(factStore, part)));
@@ -105,7 +113,7 @@ export function followPeer(
     const skipped = leftOut > 0 ? [skippedFact(status, reason)] : [];
     emit(() => [
       replaceBatch(factStore, status, [...present, ...skipped]),
-      upsertBatch(factStore, rows, withEarlierRows(rows, messages)),
+      upsertBatch(factStore, rows, withEarlierRows(rows, answer)),
       upsertBatch(factStore, partOf(STATUS, "recent_deliberations"), runs),
       replaceBatch(factStore, partOf("."), [asSource("current", schemaVersion)]),
     ]);

@@ -16,6 +16,8 @@ export interface Status {
   present: Fact[];
   /** The latest messages, and the unprocessed ones. */
   messages: Fact[];
+  /** Whether a message that is not among `messages` is known to be off the queue. */
+  othersAreProcessed: boolean;
   /** The latest model runs. */
   runs: Fact[];
   /** The raw rows behind `messages` and `runs`, for the journal to store. */
@@ -111,6 +113,8 @@ export function readStatus(
     schemaVersion: fields.number("schema_version"),
     present: [...readPresence(presence, agent, known), ...gates].map(repeatedKeyNumberer()),
     messages: messages.map(({ fact }) => fact),
+    // With no message at all, meshd may have failed to read its database.
+    othersAreProcessed: runtime === "meshd" && unprocessed !== null && messages.length > 0,
     runs: runs.map(({ fact }) => fact),
     rows: [...toKeep("recent_messages", messages), ...toKeep("recent_deliberations", runs)],
     leftOut,
