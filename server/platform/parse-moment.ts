@@ -20,7 +20,7 @@ const YEAR_FIRST =
  */
 const USUAL =
   /^2\d{3}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])T([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{3})?(Z|[+-][01]\d:[0-5]\d)$/;
-const SQLITE_OWN = /^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d{3})?$/;
+export const SQLITE_OWN = /^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d{3})?$/;
 const OFFSET = /^(?:UTC|GMT)?([+-])(\d\d?):?(\d\d)?(?: [A-Z]+|\[.+\])?$/i;
 const SPELLED_DATES = ["MMMM d, yyyy", "MMM d, yyyy", "d MMMM yyyy", "d MMM yyyy", "yyyyMMdd"];
 

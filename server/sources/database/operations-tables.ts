@@ -1,4 +1,6 @@
 import type { Observation } from "@/lib/model/kinds/observations";
+import { DAY, isoTime, type Moment } from "@/lib/time/moment";
+import { SQLITE_OWN } from "@/server/platform/parse-moment";
 import { readAction, readBudget } from "@/server/sources/values/autonomy";
 import { common, keyOf, recordFact, timedFact, timeOf } from "@/server/sources/values/draft";
 import type { Mapping } from "./mapping";
@@ -52,6 +54,12 @@ const DENIALS = [
 /** Each is tried only at the start of a word, or a long word would take quadratic time. */
 const DENIED = new RegExp(`(?<![a-z\\d])(${DENIALS.map(({ source }) => source).join("|")})`, "g");
 
+/** meshd fills `started_at` from SQLite's clock as it writes the row, which is when the run ends. */
+function startOf({ at, written }: ReturnType<typeof timeOf>, durationMs: number): Moment | null {
+  const isEnd = at && SQLITE_OWN.test(written ?? "") && durationMs > 0 && durationMs < DAY;
+  return isEnd ? isoTime(Date.parse(at) - durationMs) : at;
+}
+
 const runs: Mapping = {
   names: ["deliberation_log", "spawn_log"],
   needs: [],
@@ -60,17 +68,18 @@ const runs: Mapping = {
     const event = row.text("event_id");
     const status = row.text("status")?.toLowerCase() ?? null;
     const exitCode = row.number("exit_code");
+    const durationMs = row.number("duration_ms");
     const unknown = status === null && exitCode === null;
     return timedFact((at) => keyOf(at, event), time, {
       kind: "runs",
-      ...common(row, time.at),
+      ...common(row, startOf(time, durationMs ?? 0)),
       event,
       prompt: row.text("prompt"),
       status,
       failed: unknown ? null : Boolean(exitCode) || FAILED.test(status?.replace(DENIED, "") ?? ""),
       exitCode,
       error: row.text("error"),
-      durationMs: row.number("duration_ms"),
+      durationMs,
       cost: row.number("cost"),
     });
   },

@@ -19,7 +19,7 @@ import { scratchFolder, watching } from "@/testing/watching";
 const START = Date.parse("2026-05-04T04:59:58Z");
 const SECRET = `ghp_${"a1B2c3D4e5F6".repeat(3)}`;
 const RUNS_TABLE =
-  "CREATE TABLE deliberation_log (id INTEGER PRIMARY KEY, event_id, prompt, status, exit_code, error, cost, started_at)";
+  "CREATE TABLE deliberation_log (id INTEGER PRIMARY KEY, event_id, prompt, status, exit_code, error, cost, duration_ms, started_at)";
 
 function mesh() {
   const [agent, projects] = [createAgent(scratchFolder(), "heron"), scratchFolder()];
@@ -342,6 +342,27 @@ test.for([true, false])(
       .toMatchObject({ joined: false, event: null });
   },
 );
+
+test("a row that meshd dated when its run ended joins that run, and not the next", async () => {
+  const { agent, run, watch } = mesh();
+  agent.exec(RUNS_TABLE);
+  agent.insert(
+    "deliberation_log",
+    { event_id: "a", exit_code: 1, duration_ms: 120_000, started_at: "2026-05-04 05:01:58" },
+    { event_id: "b", exit_code: 0, duration_ms: 90_000, started_at: "2026-05-04 05:03:30" },
+    { event_id: "c", duration_ms: 1e18, started_at: "2026-05-04 06:00:00" },
+    { event_id: "d", duration_ms: 90_000, started_at: "2026-05-04T07:00:00Z" },
+  );
+  run("first").reply("Done");
+  run("second", { startsAt: START + 122_000 }).reply("Done");
+  const { all } = await watch();
+  expect(all("runs", "sort=at")).toMatchObject([
+    { event: "a", sessionId: "first", failed: true },
+    { event: "b", sessionId: "second", failed: false },
+    { event: "c", at: "2026-05-04T06:00:00.000Z" },
+    { event: "d", at: "2026-05-04T07:00:00.000Z" },
+  ]);
+});
 
 test("a transcript's text takes a key, on loopback too, and its secrets are masked", async () => {
   const { run, watch } = mesh();
