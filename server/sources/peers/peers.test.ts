@@ -366,18 +366,21 @@ test("addresses are made uniform, and each gets its own token", () => {
   expect(() => peerAddresses(["http://"])).toThrow("well-formed");
 });
 
-test("a directive is posted to a peer, and followed by the rows of its status", async () => {
+test.each([
+  ["a directive", "Dive"],
+  ["one with a secret in its subject", `Revoke ghp_${"a1B2".repeat(9)}`],
+])("%s is posted to a peer, and followed by the rows of its status", async (_, subject) => {
   const { mesh, asked, status, announce } = await meshd();
   const { commands } = servicesOn(mesh.engine);
   const { id } = await sendDirective(
     commands,
     "ana",
-    DirectiveBody.parse({ to: ["coral"], subject: "Dive" }),
+    DirectiveBody.parse({ to: ["coral"], subject }),
   );
   const posted = JSON.parse(asked.find(({ path }) => path === "/api/messages/inbound").body);
-  expect(posted).toMatchObject({ type: "request", from: "human", session_id: id, subject: "Dive" });
+  expect(posted).toMatchObject({ type: "request", from: "human", session_id: id, subject });
 
-  const { timestamp, subject } = posted;
+  const { timestamp } = posted;
   for (const [fields, expected] of [
     [
       { from_agent: "human", filename: "from-human-001.json", timestamp, subject, processed: 1 },
@@ -389,4 +392,54 @@ test("a directive is posted to a peer, and followed by the rows of its status", 
     announce();
     await expect.poll(() => mesh.all("followups")[0].status).toBe(expected);
   }
+});
+
+/** A meshd that holds an operator's verdict. `list` says which of its lists the verdict is in. */
+async function withVerdict() {
+  const { mesh, status, asked, announce } = await meshd();
+  await approveRequest(servicesOn(mesh.engine).commands, "ana", mesh.all("approvals")[0]);
+  const { timestamp, subject } = JSON.parse(asked.find(({ body }) => body).body);
+  const verdict = row(3, { from_agent: "human", timestamp, subject, processed: undefined });
+  const later = row(4, { to_agent: "tern", processed: undefined });
+  let spent = 10;
+  async function list(lists) {
+    Object.assign(status, { totals: null, health: "nominal", active_gates: [], ...lists });
+    status.autonomy_budget.budget_spent = ++spent;
+    announce();
+    await expect.poll(() => mesh.all("budgets")[0].spent).toBe(spent);
+  }
+  await list({ recent_messages: [verdict], unprocessed_messages: [verdict] });
+  const progress = (of = mesh) => of.all("followups").map(({ status }) => status);
+  return { mesh, verdict, later, list, progress };
+}
+
+test("a verdict that is back among a peer's unprocessed messages is waited on again", async () => {
+  const { verdict, list, progress } = await withVerdict();
+  await list({ unprocessed_messages: [] });
+  await expect.poll(progress).toEqual(["taken"]);
+  await list({ unprocessed_messages: [verdict] });
+  await expect.poll(progress).toEqual(["delivered"]);
+});
+
+test("nothing is taken as processed when meshd lists a waiting request but no unprocessed message", async () => {
+  const { mesh, list, progress } = await withVerdict();
+  await list({ unprocessed_messages: [], active_gates: [{ subject: "Request 1" }] });
+  await expect.poll(() => mesh.all("agents")[0].backlog).toBeNull();
+  expect(mesh.all("messages", "from=human")).toMatchObject([{ processed: null }]);
+  expect(progress()).toEqual(["delivered"]);
+});
+
+test("a verdict that meshd takes after 20 later messages is taken, also in a new index", async () => {
+  const { mesh, later, list, progress } = await withVerdict();
+  await list({ recent_messages: [later] });
+  // This is how meshd answers when all its queries of messages fail.
+  await list({ recent_messages: [], unprocessed_messages: [] });
+  expect(mesh.all("messages", "from=human")).toMatchObject([{ processed: null }]);
+  await list({ recent_messages: [later] });
+  await expect.poll(progress).toEqual(["taken"]);
+
+  mesh.stop();
+  discardIndex(indexFileIn(mesh.settings.dataDir));
+  const rebuilt = await watching([], mesh.settings);
+  await expect.poll(() => progress(rebuilt)).toEqual(["taken"]);
 });

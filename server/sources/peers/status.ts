@@ -16,6 +16,8 @@ export interface Status {
   present: Fact[];
   /** The latest messages, and the unprocessed ones. */
   messages: Fact[];
+  /** Whether a message that is not among `messages` is known to be off the queue. */
+  othersAreProcessed: boolean;
   /** The latest model runs. */
   runs: Fact[];
   /** The raw rows behind `messages` and `runs`, for the journal to store. */
@@ -111,6 +113,8 @@ export function readStatus(
     schemaVersion: fields.number("schema_version"),
     present: [...readPresence(presence, agent, known), ...gates].map(repeatedKeyNumberer()),
     messages: messages.map(({ fact }) => fact),
+    // With no message at all, meshd may have failed to read its database.
+    othersAreProcessed: runtime === "meshd" && unprocessed !== null && messages.length > 0,
     runs: runs.map(({ fact }) => fact),
     rows: [...toKeep("recent_messages", messages), ...toKeep("recent_deliberations", runs)],
     leftOut,
@@ -134,11 +138,16 @@ function hasDatabase(fields: Fields): boolean {
   return fields.flag("db_available", "db_exists") !== false;
 }
 
-/** Returns the unprocessed messages, or null if the peer does not list them or has no database. */
+/** Returns the unprocessed messages, or null if the peer does not list them or could not. */
 function unprocessedOf(fields: Fields): unknown[] | null {
-  // Go writes an empty list as null.
-  const isListed = runtimeOf(fields) === "meshd" || fields.raw("unprocessed_messages") !== null;
-  return isListed && hasDatabase(fields) ? fields.list("unprocessed_messages") : null;
+  const rows = fields.list("unprocessed_messages");
+  // When a query fails, meshd gives an empty list, which Go may write as null. Its `active_gates`
+  // are some of the same messages, from another query.
+  const isListed =
+    runtimeOf(fields) === "meshd"
+      ? rows.length > 0 || fields.list("active_gates").length === 0
+      : fields.raw("unprocessed_messages") !== null;
+  return isListed && hasDatabase(fields) ? rows : null;
 }
 
 /**
