@@ -105,6 +105,7 @@ test.each([
   'env npm_config_@lab:registry=x "$CMD"',
   'env ÉTÉ=1 "$CMD"',
   'watch "$CMD --format=short"',
+  "nohup /opt/os=linux/$CMD push",
   "nohup ${CMD:=git} origin",
   "nohup $GIT push origin",
   'sudo -u me "$GIT" push',

@@ -26,7 +26,7 @@ const OPTIONS_WITH_VALUE = [
 ];
 
 /** A word that sets a variable, such as `A=1` or `${NAME}=1`, but not `${A:=b}` or `ls --sort=x`. */
-export const ASSIGNMENT = /^([^\s={(`]|\{\w+\})+=/;
+export const ASSIGNMENT = /^(?![./])([^\s={(`]|\{\w+\})+=/;
 
 export const programNameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
