@@ -126,6 +126,15 @@ test("a reset does not end a halt that came after its form was opened", async ({
   await expect(page.getByRole("dialog")).toContainText("3 of 35");
   await button(page, "Change cutoff").click();
   await expect(page.getByLabel("New cutoff")).toHaveValue("35");
+
+  const warning = page.getByText("it overwrites what is left when that cycle ends");
+  await expect(warning).toBeHidden();
+  shell(
+    agent,
+    `ALTER TABLE autonomy_budget RENAME budget_cutoff TO budget_max;
+     ALTER TABLE autonomy_budget RENAME budget_spent TO budget_current`,
+  );
+  await expect(warning).toBeVisible();
 });
 
 test("Release all and Halt all act on the agents that they named, and no other", async ({

@@ -140,6 +140,12 @@ export function BudgetControls({ budget }: { budget: Budget }): ReactNode {
               It was {action === "release" ? "released" : "halted"} while this form was open.
             </Notice>
           )}
+          {form === "remaining" ? (
+            <p className="text-warn">
+              If its sync script is in a cycle now, it overwrites what is left when that cycle ends.
+              To avoid that, pause the agent first, and let the cycle end.
+            </p>
+          ) : null}
         </Confirm>
       ) : null}
     </div>
