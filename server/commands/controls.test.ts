@@ -183,6 +183,18 @@ describe("a budget", () => {
     await after({ action: "cutoff", cutoff: 3 }, { spent: 5, cutoff: 3, exhausted: true });
   });
 
+  test("stays halted when a long cycle ends, and is released to its earlier cutoff", async () => {
+    const { agent, mesh, after } = await budgetOf(
+      `${newer(20, 5)} ALTER TABLE autonomy_budget ADD last_action;`,
+    );
+    await after({ action: "halt" }, { cutoff: 5 });
+    agent.exec(
+      "UPDATE autonomy_budget SET budget_spent = 6, last_action = datetime('now', '+15 minutes')",
+    );
+    await expect.poll(() => mesh.all("budgets")).toMatchObject([{ spent: 6, held: { by: "ana" } }]);
+    await after({ action: "release" }, { spent: 6, cutoff: 20 });
+  });
+
   test("that is halted, released and halted again gives two requests, and asks for no reset", async () => {
     const { agent, mesh, after } = await budgetOf(newer(20, 5));
     const halts = () =>

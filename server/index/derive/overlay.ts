@@ -61,9 +61,12 @@ export function overlaysIn(sql: Sql): Overlays {
 
 function overlay(record: MeshRecord, change: Overlay): MeshRecord {
   if (record.kind === "budgets" && change.kind === "budgets") {
-    // If the agent worked after the halt, someone released it by hand, so the halt is over.
+    // A cycle that was under way spends past the cutoff that the halt set, however late it ends.
+    const haltCutoff = Math.max(change.held?.spent ?? 0, 1);
+    const hasOverrun = record.cutoff === haltCutoff && (record.spent ?? 0) > haltCutoff;
+    // Any other late work shows that someone released the agent by hand, so the halt is over.
     const hasWorked =
-      Date.parse(record.lastAction ?? "") > Date.parse(change.at) + LONGEST_CYCLE_MS;
+      !hasOverrun && Date.parse(record.lastAction ?? "") > Date.parse(change.at) + LONGEST_CYCLE_MS;
     const stillHeld = record.exhausted && record.lastAudit === change.lastAudit && !hasWorked;
     return stillHeld ? { ...record, held: change.held } : record;
   }
