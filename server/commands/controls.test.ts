@@ -195,6 +195,14 @@ describe("a budget", () => {
     await after({ action: "release" }, { spent: 6, cutoff: 20 });
   });
 
+  test("that was unused when it was halted pays only for the cycle that was under way", async () => {
+    const { agent, mesh, after } = await budgetOf(newer(20, 0));
+    await after({ action: "halt" }, { spent: 1, cutoff: 1 });
+    agent.exec("UPDATE autonomy_budget SET budget_spent = budget_spent + 1");
+    await expect.poll(() => mesh.all("budgets")[0].spent).toBe(2);
+    await after({ action: "release" }, { spent: 1, cutoff: 20 });
+  });
+
   test("that is halted, released and halted again gives two requests, and asks for no reset", async () => {
     const { agent, mesh, after } = await budgetOf(newer(20, 5));
     const halts = () =>

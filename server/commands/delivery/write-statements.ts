@@ -202,7 +202,8 @@ const AUDITED = { consecutive_blocks: "0", last_audit: ":at" };
 
 /**
  * A cutoff of 0 means unlimited, so an agent that has spent 0 cannot be halted by lowering its
- * cutoff. A halt sets both to 1, and the release subtracts that 1 again.
+ * cutoff. A halt sets both to 1, and the release subtracts that 1 again, even if a cycle that was
+ * under way has added its cost since.
  */
 const BUDGET_CHANGES = {
   spent: {
@@ -211,7 +212,7 @@ const BUDGET_CHANGES = {
     halt: { budget_spent: "max(budget_spent, 1)", budget_cutoff: "max(budget_spent, 1)" },
     release: {
       budget_cutoff: ":cutoff",
-      budget_spent: "iif(:spent = 0 AND budget_spent = 1, 0, budget_spent)",
+      budget_spent: "iif(:spent = 0 AND budget_cutoff = 1, max(budget_spent - 1, 0), budget_spent)",
     },
   },
   remaining: {
