@@ -335,6 +335,31 @@ test("agentd is sent a type that it never skips, and its row shows the verdict's
     .toBe("unproven");
 });
 
+test("a directive to agentd takes no filename of an old message, and is followed past 20 later ones", async () => {
+  const { mesh, status, asked, announce } = await meshd();
+  const fromHuman = (turn, fields) =>
+    row(turn, { from_agent: "human", filename: `from-human-00${turn}.json`, ...fields });
+  const sessions = { mooring: [row(1), fromHuman(7, { processed: 1 }), row(8)] };
+  Object.assign(status, { entity_type: "agent", session_messages: sessions });
+  announce();
+  await expect.poll(() => mesh.all("agents")[0].runtime).toBe("agentd");
+  const body = DirectiveBody.parse({ to: ["coral"], subject: "Dive" });
+  const { id } = await sendDirective(servicesOn(mesh.engine).commands, "ana", body);
+  const { turn, timestamp, subject } = JSON.parse(asked.find(({ body }) => body).body);
+  expect(turn).toBe(8);
+
+  const directive = fromHuman(turn, { session_name: id, timestamp, subject });
+  Object.assign(status, { recent_messages: [directive], unprocessed_messages: [directive] });
+  sessions[id] = [directive];
+  announce();
+  await expect.poll(() => mesh.total("messages", "from=human")).toBe(2);
+  Object.assign(status, { recent_messages: [row(2)], unprocessed_messages: [] });
+  directive.processed = 1;
+  announce();
+  await expect.poll(() => mesh.all("followups")[0].status).toBe("taken");
+  expect(mesh.total("messages")).toBe(4);
+});
+
 test("a peer that was never up is a problem, and one that is no longer given is forgotten", async () => {
   const { url } = await serverOf((_, response) => response.writeHead(500).end());
   const first = await watching([], { peers: [{ url, token: null }] });

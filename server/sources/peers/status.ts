@@ -1,4 +1,5 @@
 import { normalisedName } from "@/lib/agents/names";
+import { operatorFileNumber } from "@/lib/agents/operator-files";
 import type { Runtime } from "@/lib/model/kinds/agents";
 import type { PeerRow } from "@/server/journal/peer-rows";
 import { type Fields, isObject } from "@/server/platform/fields";
@@ -14,7 +15,7 @@ export interface Status {
   schemaVersion: number | null;
   /** The agent's current state: its report, its budget and its waiting gates. */
   present: Fact[];
-  /** The latest messages, and the unprocessed ones. */
+  /** The latest messages, the unprocessed ones and, if the peer lists them, all from operators. */
   messages: Fact[];
   /** Whether a message that is not among `messages` is known to be off the queue. */
   othersAreProcessed: boolean;
@@ -151,7 +152,18 @@ function unprocessedOf(fields: Fields): unknown[] | null {
 }
 
 /**
- * Merges the recent and unprocessed rows, and fills in what meshd leaves out: `processed`, and the
+ * agentd also lists every row by session. Those from operators show which filenames are taken. It
+ * would drop a new row with such a name, and still answer that it wrote one.
+ */
+function operatorRowsOf(fields: Fields): unknown[] {
+  const sessions = fields.raw("session_messages");
+  return (isObject(sessions) ? Object.values(sessions).flat() : []).filter(
+    (row) => operatorFileNumber(fields.of(row).text("filename") ?? "") > 0,
+  );
+}
+
+/**
+ * Merges the peer's lists of rows, and fills in what meshd leaves out: `processed`, and the
  * recipients of a message that it lists only as unprocessed.
  */
 function messageRows(
@@ -159,17 +171,21 @@ function messageRows(
   unprocessed: unknown[] | null,
   recipientsOf: KnownRecipients,
 ): unknown[] {
-  const recent = fields.list("recent_messages");
-  if (unprocessed === null) return recent;
   function keyOfRow(row: unknown): string {
     const { text } = fields.of(row);
     return keyOf(text("session_name"), text("filename"));
   }
-  const [waiting, shown] = [new Set(unprocessed.map(keyOfRow)), new Set(recent.map(keyOfRow))];
-  const older = unprocessed
-    .filter((row) => !shown.has(keyOfRow(row)))
-    .map((row) => (isObject(row) ? { to_agent: recipientsOf(keyOfRow(row)), ...row } : row));
-  return [...recent, ...older].map((row) =>
+  function merged(first: unknown[], more: unknown[]): unknown[] {
+    const keys = new Set(first.map(keyOfRow));
+    return [...first, ...more.filter((row) => !keys.has(keyOfRow(row)))];
+  }
+  const listed = merged(fields.list("recent_messages"), operatorRowsOf(fields));
+  if (unprocessed === null) return listed;
+  const waiting = new Set(unprocessed.map(keyOfRow));
+  const addressed = unprocessed.map((row) =>
+    isObject(row) ? { to_agent: recipientsOf(keyOfRow(row)), ...row } : row,
+  );
+  return merged(listed, addressed).map((row) =>
     isObject(row) ? { processed: !waiting.has(keyOfRow(row)), ...row } : row,
   );
 }
