@@ -360,6 +360,15 @@ test("a directive to agentd takes no filename of an old message, and is followed
   expect(mesh.total("messages")).toBe(4);
 });
 
+test("agentd is not taken for a manual agent because no cron job runs it", async () => {
+  const { mesh, status, announce } = await meshd();
+  Object.assign(status, { entity_type: "agent", schedule: { autonomous: false, last_sync: "" } });
+  announce();
+  await expect
+    .poll(() => mesh.all("agents"))
+    .toMatchObject([{ runtime: "agentd", autonomous: null }]);
+});
+
 test("a peer that was never up is a problem, and one that is no longer given is forgotten", async () => {
   const { url } = await serverOf((_, response) => response.writeHead(500).end());
   const first = await watching([], { peers: [{ url, token: null }] });

@@ -84,12 +84,14 @@ export function readStatus(
   };
 
   const unprocessed = unprocessedOf(fields);
+  // agentd calls itself autonomous only if the crontab runs the sync script, which it replaces.
+  const hasSchedule = runtime !== "agentd" || fields.flag("schedule.autonomous") !== false;
   const presence = fields.of({
     agent_id: agent,
     // Prefer the heartbeat's time, since a daemon goes on answering after its agent has stopped.
     timestamp: fields.raw("heartbeat.timestamp", "collected_at"),
     hostname: fields.raw("heartbeat.from.hostname", "heartbeat.hostname"),
-    schedule: fields.raw("schedule"),
+    schedule: hasSchedule ? fields.raw("schedule") : null,
     schema_version: fields.raw("schema_version"),
     transport: { unprocessed: fields.raw("totals.unprocessed") ?? unprocessed?.length },
     autonomy_budget: fields.raw("autonomy_budget", "trust_budget"),
