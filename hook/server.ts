@@ -19,23 +19,25 @@ export async function callServer<Answer>(
     agent: false,
     signal: AbortSignal.timeout(timeoutMs),
   };
-  const response = await new Promise<IncomingMessage>((resolve, reject) => {
-    request(`${url}/api/v1/agent/${path}`, options, resolve)
-      .on("error", (error) =>
-        reject(error.name === "AbortError" ? new Error("it did not answer in time") : error),
-      )
-      .end(body ? JSON.stringify(body) : undefined);
-  });
+  let response: IncomingMessage;
   let text = "";
-  for await (const more of response.setEncoding("utf8")) text += String(more);
+  try {
+    response = await new Promise((resolve, reject) => {
+      request(`${url}/api/v1/agent/${path}`, options, resolve)
+        .on("error", reject)
+        .end(body ? JSON.stringify(body) : undefined);
+    });
+    for await (const more of response.setEncoding("utf8")) text += String(more);
+  } catch (error) {
+    throw options.signal.aborted ? new Error("it did not answer in time") : error;
+  }
   const status = response.statusCode ?? 0;
   if (status === 429 || status >= 500) throw new Error(`it answered ${status}`);
   if (status >= 300) {
-    // A proxy's refusal has no such details.
-    const hasDetails = response.headers["content-type"] === "application/problem+json";
-    throw new Refused(
-      hasDetails ? parseOwn<{ detail: string }>(text).detail : `it answered ${status}`,
-    );
+    // A proxy's refusal may have another type, or no detail.
+    const isProblem = response.headers["content-type"] === "application/problem+json";
+    const { detail } = parseOwn<{ detail?: string }>(isProblem ? text : "{}");
+    throw new Refused(detail ?? `it answered ${status}`);
   }
   return parseOwn<Answer>(text);
 }
