@@ -126,15 +126,33 @@ test("a reset does not end a halt that came after its form was opened", async ({
   await expect(page.getByRole("dialog")).toContainText("3 of 35");
   await button(page, "Change cutoff").click();
   await expect(page.getByLabel("New cutoff")).toHaveValue("35");
+});
 
-  const warning = page.getByText("it overwrites what is left when that cycle ends");
-  await expect(warning).toBeHidden();
+test("a budget says when the agent's script may undo a change, or never see it", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const agent = withBudget(scratch, "heron");
+  const compositor = await serve({ paths: [agent.folder], env });
+  const { id } = await firstOf(compositor, "budgets");
+  await signIn(page, compositor, `/operations/budgets?open=budgets:${id}`);
+  await button(page, "Halt").click();
+  await expect(button(page, "Confirm halt")).toBeVisible();
+  const warnings = page.getByText(/it overwrites what is left|state\.local\.db has a budget too/);
+  await expect(warnings).toHaveCount(0);
+
   shell(
     agent,
     `ALTER TABLE autonomy_budget RENAME budget_cutoff TO budget_max;
      ALTER TABLE autonomy_budget RENAME budget_spent TO budget_current`,
   );
-  await expect(warning).toBeVisible();
+  await expect(warnings).toHaveText([/overwrites/]);
+  agent.exec(
+    "CREATE TABLE autonomy_budget AS SELECT 'heron' AS agent_id, 20 AS budget_max, 9 AS budget_current",
+    "state.local.db",
+  );
+  await expect(warnings).toHaveText([/has a budget too/, /overwrites/]);
 });
 
 test("Release all and Halt all act on the agents that they named, and no other", async ({

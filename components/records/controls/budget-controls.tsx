@@ -58,22 +58,32 @@ export function BudgetControls({ budget }: { budget: Budget }): ReactNode {
     if (await command.send("POST budgets/{id}/change", { id, body })) setAction(null);
   }
 
-  if (!origins[0]?.table) {
+  const [shown] = origins;
+  if (!shown?.table) {
     return (
       <Notice title="It cannot be changed from here">
         It is known only from a mesh-state file. Watch the agent&apos;s database to control it.
       </Notice>
     );
   }
+  const otherDatabase = origins.find(
+    ({ folder, path, table }) => table !== null && folder === shown.folder && path !== shown.path,
+  );
   return (
     <div className="flex w-full flex-col gap-3">
       <BudgetReading budget={budget} />
+      {otherDatabase ? (
+        <Notice title={`${otherDatabase.path} has a budget too`} tone="warn">
+          The one in {shown.path} is shown and changed here. Some versions of the sync script use
+          only the other, so pause the agent if it must stop.
+        </Notice>
+      ) : null}
       {held ? (
         <Notice title={`Halted by ${held.by}`} tone="warn">
           Before that it had spent {budgetInWords(held)}.
         </Notice>
       ) : null}
-      <FailingWrites agent={agent} database={`${origins[0].folder}/${origins[0].path}`} />
+      <FailingWrites agent={agent} database={`${shown.folder}/${shown.path}`} />
       {command.whyNotAllowed ? (
         <NotAllowed reason={command.whyNotAllowed} />
       ) : (
