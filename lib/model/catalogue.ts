@@ -4,6 +4,7 @@ import type { Base } from "./base";
 import { type Column, fields } from "./column";
 import { type KindInfo, type Relation, relation } from "./definition";
 import type { Directive } from "./kinds/directives";
+import { perKind } from "./per-kind";
 import {
   type Kind,
   KIND_DEFINITIONS,
@@ -25,16 +26,9 @@ export function kindInfoOf<K extends Kind>(kind: K): KindInfo<RecordOf<K>> {
   return catalogue[kind];
 }
 
-const columnsByKind = new Map(
-  KINDS.map((kind) => [
-    kind,
-    new Map(Object.entries({ ...commonColumns, ...kindInfoOf(kind).columns })),
-  ]),
+export const columnsOf = perKind<ReadonlyMap<string, Column<MeshRecord>>>(
+  (kind) => new Map(Object.entries({ ...commonColumns, ...kindInfoOf(kind).columns })),
 );
-
-export function columnsOf(kind: Kind): ReadonlyMap<string, Column<MeshRecord>> {
-  return columnsByKind.get(kind) ?? new Map();
-}
 
 /** Invisible characters are made visible, since a title goes into pages, alerts and verdicts. */
 export function titleOf(record: MeshRecord): string {

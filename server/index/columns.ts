@@ -1,9 +1,9 @@
 import { plainWords } from "@/lib/lineage/words";
 import { columnsOf, titleOf } from "@/lib/model/catalogue";
 import type { Column } from "@/lib/model/column";
+import { perKind } from "@/lib/model/per-kind";
 import type { Kind, MeshRecord } from "@/lib/model/record";
 import { operatorNumbersOf } from "./operator-numbers";
-import { perKind } from "./per-kind";
 
 export function linkOf(from: string, to: string): string {
   return JSON.stringify([from, to]);

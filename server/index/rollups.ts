@@ -1,8 +1,8 @@
 import { isTime } from "@/lib/model/column";
+import { perKind } from "@/lib/model/per-kind";
 import type { Kind } from "@/lib/model/record";
 import { quote, type Sql } from "@/server/platform/sql";
 import { indexedColumnsOf, isList } from "./columns";
-import { perKind } from "./per-kind";
 import { storedColumnsOf } from "./row";
 
 /**

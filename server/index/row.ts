@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { Tier } from "@/lib/model/base";
 import { schemaOf } from "@/lib/model/catalogue";
+import { perKind } from "@/lib/model/per-kind";
 import type { MeshRecord } from "@/lib/model/record";
 import { levelOf } from "@/lib/model/tier";
 import { quote, stored } from "@/server/platform/sql";
 import { type ColumnValue, indexedColumnsOf, isList, scalarColumnsOf } from "./columns";
-import { perKind } from "./per-kind";
 
 /**
  * A record is one row, with a column for each field and for each value that lists filter by. Where

@@ -1,7 +1,7 @@
+import { perKind } from "@/lib/model/per-kind";
 import { type Kind, KINDS } from "@/lib/model/record";
 import { quote } from "@/server/platform/sql";
 import { indexedColumnsOf, scalarColumnsOf } from "./columns";
-import { perKind } from "./per-kind";
 import { rollupsOf } from "./rollups";
 import { storedColumnsOf } from "./row";
 

@@ -1,8 +1,8 @@
 import type { Json } from "@/lib/model/base";
 import { guardedFieldsOf, titleOf } from "@/lib/model/catalogue";
+import { perKind } from "@/lib/model/per-kind";
 import type { MeshRecord } from "@/lib/model/record";
 import { innerWordsOf, spaced } from "@/lib/search/terms";
-import { perKind } from "./per-kind";
 import { storedColumnsOf } from "./row";
 
 /** Fields whose values are codes or times, which would only make searches match by accident. */

@@ -1,4 +1,5 @@
-import { type Kind, KINDS } from "@/lib/model/record";
+import { perKind } from "@/lib/model/per-kind";
+import type { Kind } from "@/lib/model/record";
 import { termsOf } from "@/lib/search/terms";
 import { sizeOf } from "@/server/index/rollups";
 import { tablesOf } from "@/server/index/schema";
@@ -19,14 +20,12 @@ const SHORTEST_PREFIX = 3;
 export function expressionFor(reader: Reader, kind: Kind, typed: string): string | null {
   if (!/"[^"]+"|[^\s"]/.test(typed)) return null;
   // A search with no prefix is cheap to translate, so it must not evict the cached expression.
-  const cached = termsOf(typed).some(({ prefix }) => prefix)
-    ? CACHED_BUILDERS.get(kind)
-    : undefined;
-  return (cached ?? buildExpression)(reader, kind, typed);
+  const hasPrefix = termsOf(typed).some(({ prefix }) => prefix);
+  return (hasPrefix ? cachedBuilderOf(kind) : buildExpression)(reader, kind, typed);
 }
 
 /** Caches each kind's last expression, since one search needs it to count, to plan and to rank. */
-const CACHED_BUILDERS = new Map(KINDS.map((kind) => [kind, cachedQuery([kind], buildExpression)]));
+const cachedBuilderOf = perKind((kind) => cachedQuery([kind], buildExpression));
 
 /**
  * Returns a search's term in quotes, so that it matches whole words only. Returns null unless the

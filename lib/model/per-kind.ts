@@ -1,4 +1,4 @@
-import type { Kind } from "@/lib/model/record";
+import type { Kind } from "./record";
 
 /** Wraps a function of a kind, so that it runs only once for each kind. */
 export function perKind<T>(make: (kind: Kind) => T): (kind: Kind) => T {
