@@ -92,7 +92,7 @@ export function portOption(): Option {
     .argParser(parsePort);
 }
 
-function parseHost(text: string): string {
+function parseListenAddress(text: string): string {
   if (isIP(text) !== 0 || !/[:/]/.test(text)) return text;
   throw new InvalidArgumentError("Use a name or an address with no scheme, port or brackets.");
 }
@@ -100,7 +100,7 @@ function parseHost(text: string): string {
 export function hostOption(): Option {
   return setting("--host <address>", "the address to listen on")
     .default("127.0.0.1")
-    .argParser(parseHost);
+    .argParser(parseListenAddress);
 }
 
 export function publicUrlOption(): Option {
@@ -158,7 +158,8 @@ export function tokensPerCallOption(): Option {
 }
 
 export function existingPath(path: string): string {
-  if (path !== "" && existsSync(resolvePath(path))) return resolvePath(path);
+  const absolute = resolvePath(path);
+  if (path !== "" && existsSync(absolute)) return absolute;
   throw new Error(
     `${path} does not exist. A PATH is an agent's folder, a folder of those, a database, or a peer's URL.`,
   );

@@ -200,13 +200,8 @@ export function followTable(
     const maybeChanged = read.flatMap((block) => {
       const facts = factsOf(described, block.rows);
       const numbered = facts.map(current.count);
-      blocks.push(
-        toKnownBlock(
-          block,
-          facts,
-          numbered.some((fact, place) => fact !== facts[place]),
-        ),
-      );
+      const hasRepeats = numbered.some((fact, place) => fact !== facts[place]);
+      blocks.push(toKnownBlock(block, facts, hasRepeats));
       return numbered.filter(
         (fact, place) =>
           fact !== facts[place] || readMeanwhile.has(fact.key) || !unchanged.has(block.rows[place]),
