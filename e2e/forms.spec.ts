@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, type Route } from "@playwright/test";
+import { expect, type Page, type Route } from "@playwright/test";
 import { transcriptWriter } from "@/demo/work/transcript";
 import { HOUR, MINUTE } from "@/lib/time/moment";
 import { openSqlite } from "@/server/platform/sqlite";
@@ -30,6 +30,13 @@ function withBudget(scratch: string, name: string): AgentFolder {
   agent.heartbeat();
   agent.exec(`INSERT INTO autonomy_budget VALUES ('${name}', 20, 3, 0, NULL, NULL)`);
   return agent;
+}
+
+/** Signs in with the first budget open, and returns its id. */
+async function openBudget(page: Page, compositor: Compositor): Promise<string> {
+  const { id } = await firstOf(compositor, "budgets");
+  await signIn(page, compositor, `/operations/budgets?open=budgets:${id}`);
+  return id;
 }
 
 const budgetOf = (agent: AgentFolder): unknown =>
@@ -109,8 +116,7 @@ test("a reset does not end a halt that came after its form was opened", async ({
 }) => {
   const agent = withBudget(scratch, "heron");
   const compositor = await serve({ paths: [agent.folder], env });
-  const { id } = await firstOf(compositor, "budgets");
-  await signIn(page, compositor, `/operations/budgets?open=budgets:${id}`);
+  const id = await openBudget(page, compositor);
   await button(page, "Reset").click();
 
   await colleague(compositor, `budgets/${id}/change`, { action: "halt" });
@@ -135,8 +141,7 @@ test("a budget says when the agent's script may undo a change, or never see it",
 }) => {
   const agent = withBudget(scratch, "heron");
   const compositor = await serve({ paths: [agent.folder], env });
-  const { id } = await firstOf(compositor, "budgets");
-  await signIn(page, compositor, `/operations/budgets?open=budgets:${id}`);
+  await openBudget(page, compositor);
   await button(page, "Halt").click();
   await expect(button(page, "Confirm halt")).toBeVisible();
   const warnings = page.getByText(/it overwrites what is left|state\.local\.db has a budget too/);
