@@ -1,10 +1,10 @@
 import pLimit from "p-limit";
-import { causeOf } from "@/server/platform/errors";
 import type { Engine } from "@/server/queries/engine";
 import { followLoading } from "@/server/queries/loading";
 import type { ResearchTools } from "@/server/research/tools";
 import { criticalItems } from "./alerts/critical-items";
 import { alertWatch } from "./alerts/watch";
+import { backgroundJob } from "./background-job";
 import { type Breaker, openBreaker } from "./breaker/breaker";
 import { unrecordedPauses } from "./breaker/unrecorded";
 import { followBudgetChanges } from "./budget";
@@ -19,6 +19,7 @@ import { followAcknowledgers } from "./incidents";
 import { startMonitors } from "./monitors";
 import { followNumbering } from "./numbering";
 import { followPins } from "./pins";
+import { followRevokedKeys } from "./revoked-keys";
 import { denyPausedCalls, ruleVerdicts } from "./rule-verdicts";
 import { followRules } from "./rules";
 import { followFirstApprovals } from "./two-operators";
@@ -81,30 +82,28 @@ export function openCommands(
     pins: followPins(journal),
     acknowledgers: followAcknowledgers(journal),
     runMessagesFor: followRunMessages(journal),
+    revokedKeys: followRevokedKeys(journal),
   };
   const breaker = openBreaker(context, signer, unrecorded);
-  const applyRules = ruleVerdicts(context);
   const stopMonitors = startMonitors(engine, context, research, webhooks);
   const listCritical = criticalItems(engine, context.loadingPlaces);
   const watchForAlerts = alertWatch(journal, webhooks);
-  let checking: Promise<void> | null = null;
 
-  async function checkInBackground(): Promise<void> {
-    journal.sync();
-    await Promise.all([
-      settings.readOnly || breaker.liftExpiredAndRecord(),
-      settings.readOnly || applyRules(),
-      settings.readOnly || denyPausedCalls(context),
-      engine.mesh().ready && listCritical().then((items) => watchForAlerts(items, Date.now())),
-    ]);
-  }
+  // Each job runs by itself, so that one that is slow or fails does not hold up the others.
+  const watching = [
+    backgroundJob("The journal's new entries have to wait", journal.sync),
+    backgroundJob("Alerts have to wait", async () => {
+      if (engine.mesh().ready) await watchForAlerts(await listCritical(), Date.now());
+    }),
+  ];
+  const governing = [
+    backgroundJob("Pauses and leases have to wait", breaker.liftExpiredAndRecord),
+    backgroundJob("Rules have to wait", ruleVerdicts(context)),
+    backgroundJob("Paused agents' held calls have to wait", () => denyPausedCalls(context)),
+  ];
 
   function round(): void {
-    checking ??= checkInBackground()
-      .catch((error: unknown) =>
-        console.error(`Leases, rules and alerts have to wait: ${causeOf(error)}`),
-      )
-      .finally(() => (checking = null));
+    for (const start of settings.readOnly ? watching : [...watching, ...governing]) start();
     void deliveryQueue.dispatch(
       ({ delivery }) => !settings.readOnly || delivery.type === "webhook",
     );

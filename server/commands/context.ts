@@ -44,6 +44,8 @@ export interface CommandContext extends Pick<Engine, "pauses" | "catchUp" | "cat
   lastBudgetChangeOf: LastBudgetChangeOf;
   /** The pins that have not been removed. */
   pins: () => StoredPin[];
+  /** The names whose key has been revoked, and that have no new one. */
+  revokedKeys: ReadonlySet<string>;
   /** Who acknowledged each incident, by its id. */
   acknowledgers: ReadonlyMap<string, string>;
   /**

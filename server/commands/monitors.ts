@@ -21,6 +21,7 @@ import {
   readingOf,
   stateAfter,
 } from "./alerts/monitor-state";
+import { backgroundJob } from "./background-job";
 import { type CommandContext, isIndexWhole } from "./context";
 import type { Webhooks } from "./delivery/webhook";
 
@@ -135,10 +136,7 @@ export function startMonitors(
     }
   }
 
-  let checking: Promise<void> | null = null;
-  const rounds = setInterval(() => {
-    checking ??= checkAll().finally(() => (checking = null));
-  }, ROUND_MS);
+  const rounds = setInterval(backgroundJob("Monitors have to wait", checkAll), ROUND_MS);
   return () => {
     clearInterval(rounds);
     stopping.abort();

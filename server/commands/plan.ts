@@ -79,7 +79,7 @@ export function gatesReleasedBy(
 
 /** Why these messages may not be read at once by `parties`, the agents that they are meant for. */
 export function warningsAbout(
-  { reader }: CommandContext,
+  { reader, revokedKeys }: CommandContext,
   parties: string[],
   deliveries: OperatorMessage[],
 ): string[] {
@@ -94,6 +94,9 @@ export function warningsAbout(
       `and reaches ${party} only if the mesh passes it on.`
     );
   });
+  for (const { agent, folder } of deliveries)
+    if (isReported(folder) && revokedKeys.has(agent))
+      warnings.push(`The key of ${agent} is revoked, so it cannot fetch this without a new one.`);
   const rest = warnings.splice(MOST_WARNINGS).length;
   return rest > 0 ? [...warnings, `And ${counted(rest, "more warning")} like these.`] : warnings;
 }

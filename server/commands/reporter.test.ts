@@ -6,7 +6,7 @@ import { DirectiveBody } from "@/lib/api/directives";
 import { authoriseReporter } from "@/server/api/auth/reporters";
 import { servicesOn } from "@/testing/serving";
 import { watching } from "@/testing/watching";
-import { sendDirective } from "./directive";
+import { planDirective, sendDirective } from "./directive";
 import { answerHook } from "./hooks";
 import { reporterFor } from "./reporter";
 import { giveVerdict } from "./verdict";
@@ -54,6 +54,21 @@ test("a wait that is open when its key is revoked gets no answer", async () => {
   await services.authenticator.keyring.revoke("ana", "wren");
   await decide(mesh.all("approvals")[0], { verdict: "approve" });
   expect(await waiting).toMatchObject({ status: 401 });
+});
+
+test("an operator is warned that an agent whose key is revoked cannot fetch a message", async () => {
+  const { services, reporter } = await setUp();
+  const { keyring } = services.authenticator;
+  const warnings = () =>
+    planDirective(services.commands, "ana", { to: ["wren"], session: null }).warnings;
+  await reporter.heartbeat({});
+  expect(warnings()).toEqual([]);
+  await keyring.revoke("ana", "wren");
+  expect(warnings()).toEqual([
+    "The key of wren is revoked, so it cannot fetch this without a new one.",
+  ]);
+  await keyring.create("ana", "wren", "reporter");
+  expect(warnings()).toEqual([]);
 });
 
 test("while five operators decide, every agent that waits gets its own verdict", async () => {

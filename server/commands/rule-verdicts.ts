@@ -18,7 +18,7 @@ import { planFor } from "./plan";
 import { giveVerdict, verdictEvent } from "./verdict";
 import { verdictTargetOf } from "./verdict-target";
 
-/** One call works no longer than this, so that a long inbox does not hold up leases and alerts. */
+/** One call works no longer than this, so that a long inbox does not keep it going after a stop. */
 const LONGEST_CALL_MS = 400;
 
 /**
