@@ -10,7 +10,7 @@ import { fieldsOf } from "@/server/platform/fields";
 import { parseJson } from "@/server/platform/json-file";
 import { withJournal } from "./journal-access";
 import { announced, journalFolderIn, journalFoldersIn } from "./journal-folder";
-import { dataDirOption } from "./options";
+import { dataDirOption, fileOption } from "./options";
 import { readAs, readPublicKey } from "./read-file";
 
 interface Options {
@@ -56,7 +56,7 @@ export function verifyCommand(): Command {
   return new Command("verify")
     .description("check the signature of a verdict")
     .argument("<file>", "a from-human message")
-    .option("--key <file>", KEY_HELP)
+    .addOption(fileOption("--key <file>", KEY_HELP))
     .addOption(dataDirOption())
     .action(async (path: string, options: Options) => {
       const file = readAs(path, parseJson);
@@ -100,7 +100,7 @@ export function auditCommand(): Command {
   audit
     .command("verify [file]")
     .description("check the hash chain of the journal, or of an export")
-    .option("--key <file>", KEY_HELP)
+    .addOption(fileOption("--key <file>", KEY_HELP))
     .addOption(dataDirOption())
     .action(async (file: string | undefined, options: Options) => {
       const { intact, entries, head, fault } = await (file === undefined

@@ -3,7 +3,7 @@ import { sumOf } from "@/lib/statistics/rate";
 import { exportDatabase } from "@/server/research/export/database";
 import { databaseAt, safeOutput } from "@/server/research/export/places";
 import { type ExportProfile, PROFILES, type TablePlan } from "@/server/research/export/plan";
-import { existingPath } from "./options";
+import { existingPath, fileOption } from "./options";
 
 interface ExportOptions {
   profile: ExportProfile;
@@ -20,7 +20,7 @@ export function exportCommand(): Command {
         .choices(Object.keys(PROFILES))
         .makeOptionMandatory(),
     )
-    .option("--output <file>", "the file to write")
+    .addOption(fileOption("--output <file>", "the file to write"))
     .option("--dry-run", "say what would be written, and write nothing")
     .action(run);
 }

@@ -33,6 +33,13 @@ export function resolvePath(path: string, from = "."): string {
     : literal;
 }
 
+/** An option that names one command's file. Apart from `~`, the name stays as it was typed. */
+export function fileOption(flags: string, description: string): Option {
+  return new Option(flags, description).argParser((path) =>
+    path.startsWith("~") ? resolvePath(path) : path,
+  );
+}
+
 export function pathSetting(flags: string, description: string): Option {
   return setting(flags, description).argParser((path) => resolvePath(path));
 }

@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { scratchFolder } from "@/testing/watching";
+import { commandsOf } from "./precedence";
 import { compositorProgram } from "./program";
 
 afterEach(() => void vi.unstubAllEnvs());
@@ -144,4 +145,16 @@ test("an empty variable gives the default, and not the working folder", async ()
 test("a blank line among the paths of a variable is no path", async () => {
   vi.stubEnv("COMPOSITOR_PATHS", "/agents/heron\n\n/agents/ibis\n");
   expect((await optionsFrom(fileOf({}))).paths).toEqual(["/agents/heron", "/agents/ibis"]);
+});
+
+test("every option that names a file or a folder expands ~", () => {
+  const options = commandsOf(compositorProgram())
+    .flatMap(({ options }) => options)
+    .filter((option) => /<(file|folder)>/.test(option.flags) && option.name() !== "settings");
+  expect(options.length).toBeGreaterThan(10);
+  const literal = options.filter(
+    (option) =>
+      ![option.parseArg?.<unknown>("~/x", undefined)].flat().includes(join(homedir(), "x")),
+  );
+  expect(literal.map(({ flags }) => flags)).toEqual([]);
 });

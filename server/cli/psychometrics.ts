@@ -9,7 +9,7 @@ import { psychometricsOf } from "@/server/index/derive/psychometrics";
 import { select } from "@/server/index/select";
 import { type Fields, fieldsOf, isObject } from "@/server/platform/fields";
 import { parseJson } from "@/server/platform/json-file";
-import { tokensPerCallOption } from "./options";
+import { fileOption, tokensPerCallOption } from "./options";
 import { readAs } from "./read-file";
 import { printLines, readOnce, type ReadOnceOptions, withReadOnceOptions } from "./read-once";
 
@@ -27,7 +27,7 @@ export function psychometricsCommand(): Command {
   return withReadOnceOptions(new Command("psychometrics"))
     .description("print the eight constructs for each agent, or for a file of metrics")
     .argument("[PATH]", "an agent's folder, a folder of those, or a database")
-    .option("--metrics <file>", "a JSON object of inputs, in place of PATH")
+    .addOption(fileOption("--metrics <file>", "a JSON object of inputs, in place of PATH"))
     .addOption(tokensPerCallOption())
     .action(run);
 }

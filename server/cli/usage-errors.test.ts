@@ -21,6 +21,8 @@ test.each([
     `--host ${host}`,
     `--host cannot be "${host}". Use a name or an address with no scheme, port or brackets.`,
   ]),
+  ["--read-only=true", "--read-only takes no value. Give it by itself, or leave it out."],
+  ["--no-demo=1", "--no-demo takes no value. Give it by itself, or leave it out."],
   ["--port", "--port needs a value."],
   ["--prot 80", "There is no option --prot. Did you mean --port?"],
   ["diagnose . --level 9", '--level cannot be "9". Use one of: 1, 2, 3, 4, 5.'],

@@ -13,7 +13,10 @@ const SENTENCES: [RegExp, string][] = [
   [/\n\((Did you mean .*)\)$/, " $1"],
 ];
 
-function inOwnWords(message: string): string {
+function inOwnWords(message: string, { options }: Command): string {
+  // Commander does not recognise a switch that is given a value.
+  const given = options.find(({ long }) => message.includes(`unknown option '${long ?? ""}=`));
+  if (given) return `--${given.name()} takes no value. Give it by itself, or leave it out.`;
   return SENTENCES.reduce(
     (text, [pattern, sentence]) => text.replace(pattern, sentence),
     message.trim().replace(/^error: /, ""),
@@ -24,7 +27,7 @@ function inOwnWords(message: string): string {
 export function withPlainUsageErrors(program: Command): Command {
   for (const command of commandsOf(program)) {
     command.configureOutput({
-      outputError: (message, write) => write(`compositor: ${inOwnWords(message)}\n`),
+      outputError: (message, write) => write(`compositor: ${inOwnWords(message, command)}\n`),
     });
     for (const option of command.options) {
       const choices = option.argChoices;
