@@ -5,6 +5,21 @@ import tseslint from "typescript-eslint";
 import { importsRule } from "./scripts/eslint-imports.js";
 import { root } from "./scripts/root.js";
 
+/** Forms that pack several statements or fields into one line, and are harder to read for it. */
+const PACKED = [
+  {
+    selector: "VariableDeclarator[id.type='ArrayPattern'][init.type='ArrayExpression']",
+    message: "Declare each variable by itself.",
+  },
+  {
+    selector: "AssignmentExpression[left.type='ArrayPattern'][right.type='ArrayExpression']",
+    message: "Assign each variable by itself.",
+  },
+  {
+    selector: "ObjectExpression > SpreadElement > ObjectExpression",
+    message: "Write these fields in the outer object.",
+  },
+];
 const KEY_AFTER_SPREAD = {
   selector: "JSXSpreadAttribute ~ JSXAttribute[name.name='key']",
   message: "Put `key` before the spread. Our JSX runtime cannot take it afterwards.",
@@ -46,17 +61,24 @@ export default defineConfig(
     files: ["**/*.{ts,tsx}"],
     rules: {
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+      "no-multi-assign": "error",
+      "no-restricted-syntax": ["error", ...PACKED],
     },
   },
   { files: ["{app,components}/**/*.{ts,tsx}"], extends: [reactHooks.configs.flat.recommended] },
-  { files: ["**/*.tsx"], rules: { "no-restricted-syntax": ["error", KEY_AFTER_SPREAD] } },
+  {
+    files: ["**/*.tsx"],
+    rules: { "no-restricted-syntax": ["error", ...PACKED, KEY_AFTER_SPREAD] },
+  },
   {
     files: ["app/**/*.tsx", "components/**/*-view.tsx"],
-    rules: { "no-restricted-syntax": ["error", KEY_AFTER_SPREAD, HOOK_ON_SERVER] },
+    rules: { "no-restricted-syntax": ["error", ...PACKED, KEY_AFTER_SPREAD, HOOK_ON_SERVER] },
   },
   {
     files: ["**/*.{test,spec}.{ts,tsx}"],
     rules: {
+      "no-multi-assign": "off",
+      "no-restricted-syntax": "off",
       "@typescript-eslint/consistent-type-assertions": "off",
       "@typescript-eslint/explicit-function-return-type": "off",
       "@typescript-eslint/no-non-null-assertion": "off",

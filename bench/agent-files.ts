@@ -62,7 +62,13 @@ function insertMessage(sql: Sql, message: Sent): void {
 function writeMessage(agent: AgentFolder, message: Sent): void {
   const { session, filename, turn, type, to, at, subject, setl, urgency, claims, flags } = message;
   agent.message(session, filename, {
-    ...{ turn, message_type: type, to: { agent_id: to }, timestamp: at, subject, setl, urgency },
+    turn,
+    message_type: type,
+    to: { agent_id: to },
+    timestamp: at,
+    subject,
+    setl,
+    urgency,
     payload: { summary: prose(seededRandom(Date.parse(at)), 1500) },
     claims: claims.map(({ text, confidence, basis }) => ({ text, confidence, basis })),
     epistemic_flags: flags,

@@ -16,7 +16,9 @@ export function asAgent<T>(mesh: string, place: number, work: (db: Sqlite) => T)
 
 /** Commits `count` unprocessed messages. Each subject is `marker` and a number from 1. */
 export function send(mesh: string, marker: string, { count = 1, place = 0 } = {}): void {
-  const [from, to, at] = [agentNamed(place), agentNamed(place + 1), new Date().toISOString()];
+  const from = agentNamed(place);
+  const to = agentNamed(place + 1);
+  const at = new Date().toISOString();
   const insert = `WITH RECURSIVE each (n) AS (SELECT 1 UNION SELECT n + 1 FROM each WHERE n < :count)
     INSERT INTO transport_messages (session_name, filename, from_agent, to_agent, timestamp, subject)
     SELECT '${SESSION}', :marker || n || '.json', :from, :to, :at, :marker || n FROM each`;

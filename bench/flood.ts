@@ -46,7 +46,8 @@ async function measurePage(
   }
 
   const watch = await page.evaluateHandle(() => {
-    const [frames, keys] = [new Array<number>(), new Array<number>()];
+    const frames: number[] = [];
+    const keys: number[] = [];
     (function next(last: number): void {
       requestAnimationFrame((now) => {
         frames.push(now - last);

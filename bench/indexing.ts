@@ -48,7 +48,9 @@ export async function measureIndexing(
 
   printComparison({
     what: `First indexing of ${name}, against ${isRows ? "a plain copy" : "reading and parsing them"}`,
-    ...{ unit: "s", measured: first.readyMs / 1000, against: baselineMs / 1000 },
+    unit: "s",
+    measured: first.readyMs / 1000,
+    against: baselineMs / 1000,
     target: { most: 3 },
   });
   printLimit(`The newest message on show, of ${name}`, first.newestMs / 1000, 3, "s");
@@ -66,7 +68,9 @@ export async function measureIndexing(
   const server = await serve(mesh, dataDir);
   printComparison({
     what: `Restart on ${name}, against first indexing`,
-    ...{ unit: "s", measured: server.readyMs / 1000, against: first.readyMs / 1000 },
+    unit: "s",
+    measured: server.readyMs / 1000,
+    against: first.readyMs / 1000,
     target: isRows ? { most: 0.05 } : null,
   });
   return { server, peakMegabytes };

@@ -12,7 +12,8 @@ type FieldsAt = (turn: number) => Record<string, Json>;
 
 /** Each hundred messages hold a proposal and six votes on it, of which three name it. */
 const votingSession: FieldsAt = (turn): Record<string, Json> => {
-  const [place, from] = [turn % 100, `voter-${turn % 7}`];
+  const place = turn % 100;
+  const from = `voter-${turn % 7}`;
   if (place === 0) return { from, consensus: { tier: "C2" } };
   const named = place % 2 === 0 ? `from-${turn - place}.json` : null;
   return place <= 6 ? { from, vote: "agree", in_response_to: named } : { from };
@@ -23,7 +24,9 @@ const vote: FieldsAt = (turn) => ({
 });
 const halt: FieldsAt = () => ({ from: "heron", message_type: "halt" });
 const escalation: FieldsAt = (turn) => ({
-  ...{ from: "heron", to: "human", message_type: "escalation" },
+  from: "heron",
+  to: "human",
+  message_type: "escalation",
   subject: `Gate ${turn} is blocked`,
 });
 const repeated: FieldsAt = (turn) => ({ ...escalation(turn), subject: "A gate is blocked" });

@@ -61,16 +61,17 @@ export function* messagesOf(agent: number, meshTotal: number, end: number): Gene
   const total = meshTotal / AGENTS;
   const gap = (DAY * AGENTS) / MESSAGES_A_DAY;
   const from = agentNamed(agent);
-  let [session, peer, turn, turns] = ["", "", 0, 0];
+  let session = "";
+  let peer = "";
+  let turn = 0;
+  let turns = 0;
 
   for (let n = 0; n < total; n++) {
     if (turn === turns) {
       session = `${wordOf(random.int(100, 5000))}-${wordOf(random.int(100, 5000))}-${agent}-${n}`;
-      [peer, turn, turns] = [
-        agentNamed(agent + random.pick(PEERS)),
-        0,
-        1 + geometricCount(random, 4.8),
-      ];
+      peer = agentNamed(agent + random.pick(PEERS));
+      turn = 0;
+      turns = 1 + geometricCount(random, 4.8);
     }
     // A tenth of all messages are in one session that never ends.
     const inEndlessSession = random.chance(0.1);

@@ -33,7 +33,8 @@ function writeTranscripts(projects: string, folders: string[], bytes: number): n
   const random = seededRandom(1);
   let written = 0;
   for (let number = 0; written < bytes; number++) {
-    const [cwd, startsAt] = [random.pick(folders), Date.UTC(2026, 0) + number * HOUR];
+    const cwd = random.pick(folders);
+    const startsAt = Date.UTC(2026, 0) + number * HOUR;
     const run = transcriptWriter({ projects, cwd, session: `run-${number}`, startsAt });
     run.prompt(prose(random, 500));
     for (let call = 0; call < CALLS_IN_A_RUN; call++)
@@ -67,14 +68,16 @@ async function measureLines(server: Served, run: TranscriptWriter): Promise<void
   await withBrowser(async (browser) => {
     const timeline = await open(browser, `${server.url}/operations/runs/${id}`, TOKEN);
     const pulse = await open(browser, server.url);
-    const [lines, commits]: [number[], number[]] = [[], []];
+    const lines: number[] = [];
+    const commits: number[] = [];
     for (let n = 0; n < SAMPLES; n++) {
       await settled(server);
       lines.push(await delayOf(timeline, `said${n}x`, () => run.reply(`said${n}x`)));
       await settled(server);
       commits.push(await delayOf(pulse, `sent ${n} `, () => send(server.mesh, `sent ${n} `)));
     }
-    const [measured, against] = [percentile(lines, 0.95), percentile(commits, 0.95)];
+    const measured = percentile(lines, 0.95);
+    const against = percentile(commits, 0.95);
     const what = "From a transcript's line to the page, against a commit, p95";
     printComparison({ what, unit: "ms", measured, against, target: { most: 1.5 } });
   });
@@ -96,12 +99,14 @@ async function measureHook(server: Served, folder: string): Promise<void> {
       const { status } = spawnSync(process.execPath, args, { input });
       if (status !== 0) throw new Error(`node ${args.join(" ")} failed.`);
     });
-  const [hooks, bare]: [number[], number[]] = [[], []];
+  const hooks: number[] = [];
+  const bare: number[] = [];
   for (let n = 0; n < SAMPLES; n++) {
     hooks.push(await node([join(own, HOOK_FILES.script), own]));
     bare.push(await node(["-e", "0"]));
   }
-  const [measured, against] = [percentile(hooks, 0.5), percentile(bare, 0.5)];
+  const measured = percentile(hooks, 0.5);
+  const against = percentile(bare, 0.5);
   const what = "The hook on a call that no rule holds, against `node -e 0`, median";
   printComparison({ what, unit: "ms", measured, against, target: { most: 1.5 } });
 }
@@ -113,7 +118,8 @@ export async function measureTranscripts(
   bytes: number,
 ): Promise<void> {
   const home = mkdtempSync(join(folder, "transcripts-"));
-  const [projects, dataDir] = [join(home, "projects"), join(home, "data")];
+  const projects = join(home, "projects");
+  const dataDir = join(home, "data");
   const folders = agentsIn(mesh);
   const megabytes = writeTranscripts(projects, folders, bytes) / MEGABYTE;
   const ccusage = await ccusageOn(home);
@@ -127,13 +133,17 @@ export async function measureTranscripts(
   printFigure("Tokens, less those that ccusage counts", `${tokens - ccusage.tokens} of ${tokens}`);
   printComparison({
     what: `Totals of ${Math.round(megabytes)} MB of transcripts: ccusage, against Compositor`,
-    ...{ unit: "s", measured: ccusage.ms / 1000, against: server.readyMs / 1000 },
+    unit: "s",
+    measured: ccusage.ms / 1000,
+    against: server.readyMs / 1000,
     target: { least: 3 },
   });
   printLimit("Peak memory through reading them", server.peakMegabytes(), MOST_MEGABYTES, "MB");
   printComparison({
     what: "What they add to the data directory, against their bytes",
-    ...{ unit: "MB", measured: megabytesIn(dataDir) - before, against: megabytes },
+    unit: "MB",
+    measured: megabytesIn(dataDir) - before,
+    against: megabytes,
     target: { most: 0.25 },
   });
 

@@ -53,6 +53,9 @@ async function measure(scratch: string, rhythm: "evenly" | "at random"): Promise
   rmSync(home, { recursive: true });
   printComparison({
     what: `Failures among ${writes.all} writes that an agent makes ${rhythm}, against its verdicts`,
-    ...{ unit: "times", measured: writes.failed, against: items.length, target: { most: 0.01 } },
+    unit: "times",
+    measured: writes.failed,
+    against: items.length,
+    target: { most: 0.01 },
   });
 }

@@ -12,10 +12,12 @@ const ROUND_MS = 2000;
 export async function measureWriter(server: Served, scratch: string): Promise<void> {
   const copy = join(scratch, "unwatched");
   cpSync(join(server.mesh, agentNamed(0)), join(copy, agentNamed(0)), { recursive: true });
-  let [tried, failed] = [0, 0];
+  let tried = 0;
+  let failed = 0;
 
   function commitsASecond(folder: string): number {
-    const [end, before] = [performance.now() + ROUND_MS, tried - failed];
+    const end = performance.now() + ROUND_MS;
+    const before = tried - failed;
     while (performance.now() < end) {
       try {
         send(folder, `writer ${tried++} `);
@@ -26,7 +28,8 @@ export async function measureWriter(server: Served, scratch: string): Promise<vo
     return (1000 * (tried - failed - before)) / ROUND_MS;
   }
 
-  const [watched, unwatched] = [new Array<number>(), new Array<number>()];
+  const watched: number[] = [];
+  const unwatched: number[] = [];
   for (let round = 0; round < ROUNDS; round++) {
     unwatched.push(commitsASecond(copy));
     watched.push(commitsASecond(server.mesh));
@@ -36,7 +39,8 @@ export async function measureWriter(server: Served, scratch: string): Promise<vo
   deleteSent(server.mesh);
   rmSync(copy, { recursive: true });
 
-  const [measured, against] = [percentile(watched, 0.5), percentile(unwatched, 0.5)];
+  const measured = percentile(watched, 0.5);
+  const against = percentile(unwatched, 0.5);
   const what = "An agent's commits, watched against unwatched";
   printComparison({ what, unit: "a second", measured, against, target: { least: 0.95 } });
   printLimit(`Commits that failed, of ${tried.toLocaleString("en")}`, failed, 0, "commits");

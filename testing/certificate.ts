@@ -6,7 +6,8 @@ export const OPENSSL = findProgram("openssl");
 
 /** A self-signed certificate for a name and for loopback. It is its own authority. */
 export function makeCertificate(folder: string, name: string): { cert: string; key: string } {
-  const [cert, key] = [join(folder, `${name}.crt`), join(folder, `${name}.key`)];
+  const cert = join(folder, `${name}.crt`);
+  const key = join(folder, `${name}.key`);
   const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2";
   const names = `subjectAltName=DNS:${name},DNS:localhost,IP:127.0.0.1`;
   const about = ["-subj", `/CN=${name}`, "-addext", names, "-out", cert, "-keyout", key];

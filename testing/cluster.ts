@@ -53,8 +53,15 @@ export async function collecting(
   given: Pick<CollectorSettings, "bus" | "paths"> & Partial<CollectorSettings>,
 ): Promise<Collecting> {
   const settings: CollectorSettings = {
-    ...{ host: "north", traces: [], events: [], timezone: "America/Chicago", build: "test" },
-    ...{ heartbeatMs: 1000, shares: "private", readOnly: false, trust: null },
+    host: "north",
+    traces: [],
+    events: [],
+    timezone: "America/Chicago",
+    build: "test",
+    heartbeatMs: 1000,
+    shares: "private",
+    readOnly: false,
+    trust: null,
     dataDir: scratchFolder(),
     runDir: scratchFolder(),
     ...given,

@@ -57,7 +57,8 @@ export function messageBatch(
   filename: string,
   value: Json,
 ): ChangeBatch {
-  const [key, json] = ["message", { text: JSON.stringify(value), value }];
+  const key = "message";
+  const json = { text: JSON.stringify(value), value };
   const file = value && readMessageFile(json, fieldsOf(value, "utc"), { session, filename }, "");
   const fact = file ? ({ type: "message-file", key, file } as const) : null;
   return batchOf(owner, `transport/sessions/${session}/${filename}`, key, fact);

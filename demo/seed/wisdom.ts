@@ -126,7 +126,8 @@ function seedGenerators(context: WorkContext, agent: AgentId): void {
           balance_ratio: Number((count / partnerCount).toFixed(2)),
           measured_at: sqliteTime(at),
         });
-    const [made, checked] = [context.random.int(14, 30), context.random.int(9, 22)];
+    const made = context.random.int(14, 30);
+    const checked = context.random.int(9, 22);
     record(first, made, second, checked);
     record(second, checked, first, made);
   }

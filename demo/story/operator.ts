@@ -4,7 +4,11 @@ export const PUSH_RULE = "ask-before-push";
 
 const RULE = {
   action: "rule.added",
-  ...{ pattern: null, agent: null, until: null, overrides: null, dailyUsd: null },
+  pattern: null,
+  agent: null,
+  until: null,
+  overrides: null,
+  dailyUsd: null,
 } as const;
 const WAITING = { id: "waiting", name: "Waiting for a verdict" };
 

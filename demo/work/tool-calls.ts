@@ -109,13 +109,11 @@ export function startToolCalls(
     send(
       { now: clock(), random, folder },
       {
-        ...{
-          from: "nautilus",
-          to: "human",
-          session: HELD_SESSION,
-          thread: HELD_SESSION,
-          type: "request",
-        },
+        from: "nautilus",
+        to: "human",
+        session: HELD_SESSION,
+        thread: HELD_SESSION,
+        type: "request",
         subject: `Bash: ${HELD_COMMAND}`,
         body: { category: "tool-call", ...call },
       },

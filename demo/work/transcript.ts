@@ -39,7 +39,8 @@ export function transcriptWriter({
 }: TranscriptPlace): TranscriptWriter {
   const file = join(projects, basename(cwd).replace(/\W/g, "-"), `${session}.jsonl`);
   mkdirSync(dirname(file), { recursive: true });
-  let [calls, lastAt] = [0, startsAt - 1000];
+  let calls = 0;
+  let lastAt = startsAt - 1000;
 
   function line(fields: object): void {
     lastAt = clock ? Math.max(clock(), lastAt + SHORTEST_STEP_MS) : lastAt + 1000;

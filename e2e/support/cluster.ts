@@ -34,7 +34,8 @@ export const test = base.extend<{ cluster: Cluster }>({
       path: string,
       ...more: string[]
     ): Promise<CollectorProcess> {
-      const [dataDir, runDir] = [join(scratch, name, "data"), join(scratch, name, "run")];
+      const dataDir = join(scratch, name, "data");
+      const runDir = join(scratch, name, "run");
       mkdirSync(runDir, { recursive: true });
       const places = ["--name", name, "--data-dir", dataDir, "--run-dir", runDir];
       const command = [join(root, "dist", "cli.js"), "collect", path, ...args, ...places, ...more];

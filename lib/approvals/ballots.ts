@@ -88,7 +88,8 @@ export function pollsOf(members: readonly PollMember[]): FoundPoll[] {
 
   /** The poll that a vote answers: the last named call before the vote, or else the first. */
   function namedBy({ inResponseTo, message }: PollMember, place: number): FoundPoll | undefined {
-    let [before, first]: (FoundPoll | undefined)[] = [];
+    let before: FoundPoll | undefined;
+    let first: FoundPoll | undefined;
     for (const name of inResponseTo) {
       for (const poll of calledAs(name, message)) {
         if (poll.place < place && poll.place > (before?.place ?? -1)) before = poll;
@@ -99,7 +100,8 @@ export function pollsOf(members: readonly PollMember[]): FoundPoll[] {
   }
 
   const latestInThread = new Map<string, FoundPoll>();
-  let [called, uncalled]: [number, FoundPoll | undefined] = [0, undefined];
+  let called = 0;
+  let uncalled: FoundPoll | undefined;
   for (const [place, member] of byTurn.entries()) {
     const { votes, thread, message } = member;
     const next = polls[called];

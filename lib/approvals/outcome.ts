@@ -166,8 +166,9 @@ type Timed = Pick<Base, "at" | "dateOnly"> & Partial<Pick<Message, "turn">>;
 /** When either time is only a date, two records of the same day are ordered by their turns. */
 export function isLater(later: Timed, earlier: Timed): boolean {
   const length = later.dateOnly || earlier.dateOnly ? "YYYY-MM-DD".length : undefined;
-  const [a, b] = [later.at?.slice(0, length), earlier.at?.slice(0, length)];
-  if (a && b && a !== b) return a > b;
+  const laterAt = later.at?.slice(0, length);
+  const earlierAt = earlier.at?.slice(0, length);
+  if (laterAt && earlierAt && laterAt !== earlierAt) return laterAt > earlierAt;
   return (
     typeof later.turn !== "number" || typeof earlier.turn !== "number" || later.turn >= earlier.turn
   );

@@ -65,17 +65,12 @@ function replies({ agent, filenames }: Approval | Round, context: SessionContext
   return context
     .repliesTo(filenames)
     .filter((reply) => reply.from !== HUMAN && !answersAnother(reply, agent, filenames, context))
-    .flatMap((message) => {
-      const type = message.type ?? "";
-      return sent(
-        /review|verif|audit/.test(type)
-          ? "VERIFY"
-          : /amend|counter|revision/.test(type)
-            ? "COUNTER"
-            : null,
-        message,
-      );
-    });
+    .flatMap((message) => sent(eventTypeOfReply(message.type ?? ""), message));
+}
+
+function eventTypeOfReply(messageType: string): "VERIFY" | "COUNTER" | null {
+  if (/review|verif|audit/.test(messageType)) return "VERIFY";
+  return /amend|counter|revision/.test(messageType) ? "COUNTER" : null;
 }
 
 /**

@@ -61,7 +61,8 @@ function keysOfAnswer(message: Message): string[] {
  */
 export function sessionInputs(store: SessionStore, { signal, lookup }: Tracking): SessionInputs {
   const { session } = store;
-  const [messages, gates] = [new Map<string, Message>(), new Map<string, Gate>()];
+  const messages = new Map<string, Message>();
+  const gates = new Map<string, Gate>();
   const stored = signal();
   const inConsensus = new Set<string>();
   const gatesByFile = lookup<Gate>(({ filename }) => [filename ?? ""], tieBreakOf);
@@ -109,7 +110,8 @@ export function sessionInputs(store: SessionStore, { signal, lookup }: Tracking)
     verdictsWith: (values) => verdicts.get(...keysFrom(values)),
     haltOf(agent) {
       stored.read(`halts ${agent}`);
-      const [before, history] = [histories.get(agent), store.haltOf(agent)];
+      const before = histories.get(agent);
+      const history = store.haltOf(agent);
       if (before && JSON.stringify(before) === JSON.stringify(history)) return before;
       histories.set(agent, history);
       return history;
@@ -125,10 +127,8 @@ export function sessionInputs(store: SessionStore, { signal, lookup }: Tracking)
   function applyMessage(id: string, message: Message | undefined): void {
     const isOwn = message?.session === session;
     const asks = isOwn && (message.asks !== null || message.consensus !== null);
-    const [before, after] = [
-      messages.get(id),
-      asks || message?.from === HUMAN ? message : undefined,
-    ];
+    const before = messages.get(id);
+    const after = asks || message?.from === HUMAN ? message : undefined;
     if (after) messages.set(id, after);
     else messages.delete(id);
     if (isOwn && message.consensus) inConsensus.add(id);

@@ -45,7 +45,8 @@ export function judgedSession(store: SessionStore): JudgedSession {
   const { lookup, stage } = tracker;
   const inputs = sessionInputs(store, tracker);
   const { context } = inputs;
-  const [written, removed] = [new Set<Result>(), new Set<Result>()];
+  const written = new Set<Result>();
+  const removed = new Set<Result>();
 
   function publish(before: Result[] = [], after: Result[] = []): void {
     for (const result of before) if (!written.delete(result)) removed.add(result);
@@ -131,7 +132,8 @@ export function judgedSession(store: SessionStore): JudgedSession {
       return requests.length > 0 ? repeatedRequestsOf(requests, context, before) : undefined;
     },
     (before, after) => {
-      const [was, is] = [new Set(before?.episodes), new Set(after?.episodes)];
+      const was = new Set(before?.episodes);
+      const is = new Set(after?.episodes);
       for (const episode of was) if (!is.has(episode)) byLead.swap(episode, undefined);
       for (const episode of is) if (!was.has(episode)) byLead.swap(undefined, episode);
     },

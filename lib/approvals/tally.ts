@@ -35,7 +35,8 @@ export function tally({
   earlierFailures,
 }: Ballots): Pick<Round, "status" | "reason"> {
   const count = (vote: Vote): number => votes.filter((each) => each === vote).length;
-  const [agree, disagree] = [count("agree"), count("disagree")];
+  const agree = count("agree");
+  const disagree = count("disagree");
   const electorate = votes.length - count("abstain") + awaited;
   const score = `${agree} for and ${disagree} against, of ${electorate}`;
 

@@ -119,7 +119,8 @@ export function tracking(): Tracking {
 
 /** Binary search: the index of the first item whose sort key is not below `place`. */
 function placeAmong<T>(items: T[], place: string, placeOf: (item: T) => string): number {
-  let [low, high] = [0, items.length];
+  let low = 0;
+  let high = items.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     const item = items[middle];

@@ -234,7 +234,8 @@ export function brokenInvariants(
 export function intervalsOf(starts: number[]): (number | null)[] {
   const gaps = gapsIn(starts);
   const even = (place: number): number | null => {
-    const [one, next] = [gaps[place] ?? NaN, gaps[place + 1] ?? NaN];
+    const one = gaps[place] ?? NaN;
+    const next = gaps[place + 1] ?? NaN;
     return Math.abs(one - next) <= one / 10 ? Math.round((one + next) / 2) : null;
   };
   return starts.map((_, place) => even(place - 2) ?? even(place - 1) ?? even(place));

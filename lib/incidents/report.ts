@@ -90,7 +90,8 @@ function chartOf({ buckets, stepMs }: IncidentTimeline): string {
   const { width, height, left } = CHART;
   const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
   const most = Math.max(1, ...buckets.map(({ counts }) => sum(counts)));
-  const [step, unit] = [(width - left) / buckets.length, height / most];
+  const step = (width - left) / buckets.length;
+  const unit = height / most;
   const bars = buckets.flatMap(({ at, counts }, column) =>
     counts.flatMap((count, part) => {
       const box = `x="${left + column * step}" y="${height - unit * sum(counts.slice(0, part + 1))}" width="${step - 1}" height="${unit * count}"`;

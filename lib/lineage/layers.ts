@@ -59,7 +59,8 @@ function arrange(ids: string[], edges: Edge[]): Layers {
   const sidesOf = ({ x, y }: Point): Point[] =>
     [-1, 1].map((sign) => ({ x: x + (sign * BOX.width) / 2, y }));
   const routes = labels.map(({ edge, points = [] }) => {
-    const [from, to] = [middles.get(edge.parentId), middles.get(edge.childId)];
+    const from = middles.get(edge.parentId);
+    const to = middles.get(edge.childId);
     if (!from || !to || from.x >= to.x) return { edge, stops: points };
     // Every second point lies in a column of boxes, which the arrow must cross horizontally.
     const columns = points.slice(1, -1).filter((_, place) => place % 2 === 1);

@@ -34,7 +34,8 @@ export function drawingOf(graph: Drawn): Drawing | null {
       [-0.5, 0.5].map((half) => ({ x: x + half * BOX.width, y: y + half * BOX.height })),
     );
     const all = [...corners, ...routes.flatMap(({ stops }) => stops)];
-    const [xs, ys] = [all.map(({ x }) => x), all.map(({ y }) => y)];
+    const xs = all.map(({ x }) => x);
+    const ys = all.map(({ y }) => y);
     const right = MARGIN - Math.min(...xs);
     const down = drawing.height + MARGIN - Math.min(...ys);
     const moved = ({ x, y }: Point): Point => ({ x: x + right, y: y + down });

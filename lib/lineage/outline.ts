@@ -22,7 +22,8 @@ export function outlineOf(graph: Graph, direction: Direction, tops = rootsOf(gra
   };
 
   const trees = tops.flatMap((id) => branch(id, null));
-  for (let [level, depth] = [trees, 0]; level.length > 0; depth++) {
+  let level = trees;
+  for (let depth = 0; level.length > 0; depth++) {
     for (const each of level) {
       const links = steps.from(each.decision.id);
       if (links.length === 0) continue;

@@ -77,7 +77,8 @@ export function recoverGraph(nodes: Decision[], reviews: SignedReview[] = []): G
 
   const byId = new Map(nodes.map((node) => [node.id, node]));
   for (const review of new Map(reviews.map((each) => [pairOf(each), each])).values()) {
-    const [child, parent] = [byId.get(review.childId), byId.get(review.parentId)];
+    const child = byId.get(review.childId);
+    const parent = byId.get(review.parentId);
     // If the text no longer gives a reviewed link, it is kept with the basis `added`.
     if (child && parent && review.action !== "withdraw")
       link(child, parent, "added").review = review;

@@ -52,7 +52,9 @@ function itemsOf(clause: string): string[] {
 /** The references up to the end of the sentence. Punctuation inside brackets is ignored. */
 function namesIn(clause: string): Reference[] {
   const found: Reference[] = [];
-  let [depth, start, read] = [0, 0, 0];
+  let depth = 0;
+  let start = 0;
+  let read = 0;
   let parts = { name: "", remark: "" };
 
   function take(end: number): void {
@@ -60,7 +62,8 @@ function namesIn(clause: string): Reference[] {
   }
 
   function close(end: number): Reference[] {
-    const [words, name] = [tidy(clause.slice(start, end)), tidy(parts.name)];
+    const words = tidy(clause.slice(start, end));
+    const name = tidy(parts.name);
     if (/[\p{L}\p{N}]/u.test(name)) {
       if (!NOTHING.test(name)) found.push({ words, name, remark: tidy(parts.remark) });
     } else if (parts.remark !== "") {

@@ -76,7 +76,8 @@ function after(start: number, offset: number): Cases {
 
 /** Records that may have come before `end`: a date alone counts once its day has begun. */
 function begunBefore(end: number, offset: number): Cases {
-  const [early, late] = [Math.min(end, end + offset), Math.max(end, end + offset)];
+  const early = Math.min(end, end + offset);
+  const late = Math.max(end, end + offset);
   const between = [from("at", early), below("at", late), is("dateOnly", offset > 0)];
   return [[below("at", early)], ...(early < late ? [between] : [])];
 }

@@ -3,16 +3,20 @@
  * in a shell, `*` also crosses slashes, since a command is not a path.
  */
 export function fitsGlob(text: string, pattern: string): boolean {
-  let [inText, inPattern] = [0, 0];
+  let inText = 0;
+  let inPattern = 0;
   /** The positions at the last `*`. If the rest does not fit, that `*` takes one more character. */
-  let retry: [inText: number, inPattern: number] | null = null;
+  let retry: { inText: number; inPattern: number } | null = null;
   while (inText < text.length) {
     const wanted = pattern[inPattern];
-    if (wanted === "*") retry = [inText, ++inPattern];
-    else if (wanted === "?" || wanted === text[inText])
-      [inText, inPattern] = [inText + 1, inPattern + 1];
-    else if (retry) [inText, inPattern] = [++retry[0], retry[1]];
-    else return false;
+    if (wanted === "*") retry = { inText, inPattern: ++inPattern };
+    else if (wanted === "?" || wanted === text[inText]) {
+      inText++;
+      inPattern++;
+    } else if (retry) {
+      inText = ++retry.inText;
+      inPattern = retry.inPattern;
+    } else return false;
   }
   return /^\**$/.test(pattern.slice(inPattern));
 }

@@ -118,6 +118,44 @@ export interface OwnWork {
 type Summarised = Pick<Run, "at" | "status" | "failed" | "error" | "durationMs"> &
   Omit<RunActivity, "joined">;
 
+type Usage = Pick<
+  Summarised,
+  | "calls"
+  | "inputTokens"
+  | "outputTokens"
+  | "cacheReadTokens"
+  | "cacheWriteTokens"
+  | "costUsd"
+  | "unpricedCalls"
+>;
+
+function usageOf(calls: PricedCall[]): Usage {
+  const priced = calls.filter(({ costUsd }) => costUsd !== null);
+  return {
+    calls: calls.length,
+    inputTokens: sumOf(calls, ({ input }) => input),
+    outputTokens: sumOf(calls, ({ output }) => output),
+    cacheReadTokens: sumOf(calls, ({ cacheRead }) => cacheRead),
+    cacheWriteTokens: sumOf(calls, ({ cacheWrite }) => cacheWrite),
+    costUsd:
+      priced.length > 0 ? roundedDollars(sumOf(priced, ({ costUsd }) => costUsd ?? 0)) : null,
+    unpricedCalls: calls.length - priced.length,
+  };
+}
+
+function statusOf(
+  ending: RunSlice["ending"] | undefined,
+  lastCall: PricedCall | undefined,
+  lastTool: FinishedUse | undefined,
+): Run["status"] {
+  // A pause or a daily limit denies a call, and ends the run before the model can answer.
+  const wasStopped =
+    ending?.status === "completed" &&
+    lastTool?.state === "denied" &&
+    (lastCall?.at ?? 0) <= lastTool.at;
+  return wasStopped ? "stopped" : (ending?.status ?? null);
+}
+
 /** The fields of a run's record. None of them holds text from its transcript. */
 export function summariseRun(
   slices: RunSlice[],
@@ -136,17 +174,10 @@ export function summariseRun(
     .sort(byTime)
     .at(-1);
   const latest = calls.findLast(({ subagent }) => !subagent);
-  // A pause or a daily limit denies a call, and ends the run before the model can answer.
-  const lastTool = tools.at(-1);
-  const wasStopped =
-    ending?.status === "completed" &&
-    lastTool?.state === "denied" &&
-    (latest?.at ?? 0) <= lastTool.at;
-  const status = wasStopped ? "stopped" : (ending?.status ?? null);
+  const status = statusOf(ending, latest, tools.at(-1));
   const contextWindow =
     slices.findLast((slice) => slice.contextWindow)?.contextWindow ??
     contextWindowOf(latest?.model ?? null, prices);
-  const priced = calls.filter(({ costUsd }) => costUsd !== null);
   const hasEnded = main === "transcript" && status !== null && status !== "unfinished";
   // Telemetry may give no end for the run's own span, or only one moment of the whole run.
   const isUntimed = main === "telemetry" && (ending ? ending.at === UNKNOWN_TIME : last === first);
@@ -161,14 +192,7 @@ export function summariseRun(
     error: ending?.error ?? null,
     sessionId: slices[0]?.session ?? "",
     model: latest?.model ?? null,
-    calls: calls.length,
-    inputTokens: sumOf(calls, ({ input }) => input),
-    outputTokens: sumOf(calls, ({ output }) => output),
-    cacheReadTokens: sumOf(calls, ({ cacheRead }) => cacheRead),
-    cacheWriteTokens: sumOf(calls, ({ cacheWrite }) => cacheWrite),
-    costUsd:
-      priced.length > 0 ? roundedDollars(sumOf(priced, ({ costUsd }) => costUsd ?? 0)) : null,
-    unpricedCalls: calls.length - priced.length,
+    ...usageOf(calls),
     contextTokens: latest ? contextTokensOf(latest) : null,
     contextWindow: contextWindow ?? null,
     toolCalls: tools.length,

@@ -19,6 +19,10 @@ export function mayChange(tool: string, target: string): boolean {
 const MESSAGE_PATH = /sessions\/([^/\s"']+\/[^/\s"']+\.json)/g;
 /** What comes just before the path of a file that a command writes. */
 const BEFORE_WRITTEN_PATH = /(>|\btee( -a)?|\b(cp|mv) \S+)\s*["']?\S*$/;
+/** A command writes a decision either in SQL, or through a script that takes `--key`. */
+const INTO_DECISIONS = /\binto\s+decision_chain\b/i;
+const KEY_IN_SQL = /[(,]\s*'([\w.-]+)'/g;
+const KEY_IN_OPTION = /\bdecision\b[^;&|]{0,500}?--key[= ]["']?([\w.-]+)/g;
 
 /** The messages and decisions that a call writes, by the names that `ToolUse.writes` describes. */
 export function recordsWrittenBy(tool: string, target: string): string[] {
@@ -27,11 +31,7 @@ export function recordsWrittenBy(tool: string, target: string): string[] {
       ? BEFORE_WRITTEN_PATH.test(target.slice(Math.max(0, at - 300), at))
       : /^(Write|Edit|MultiEdit)$/.test(tool);
   const messages = [...target.matchAll(MESSAGE_PATH)].filter(({ index }) => isWritten(index));
-  const decisions =
-    tool !== "Bash"
-      ? []
-      : /\binto\s+decision_chain\b/i.test(target)
-        ? [...target.matchAll(/[(,]\s*'([\w.-]+)'/g)]
-        : [...target.matchAll(/\bdecision\b[^;&|]{0,500}?--key[= ]["']?([\w.-]+)/g)];
+  const decisionKey = INTO_DECISIONS.test(target) ? KEY_IN_SQL : KEY_IN_OPTION;
+  const decisions = tool === "Bash" ? [...target.matchAll(decisionKey)] : [];
   return [...new Set([...messages, ...decisions].map(([, name = ""]) => name))];
 }

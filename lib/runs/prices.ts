@@ -20,28 +20,29 @@ export type Prices = z.infer<typeof Prices>;
 /** The day on which `LIST_PRICES` was last checked. */
 export const PRICES_DATE = "2026-12-26";
 
-const [SHORT, LONG] = [200_000, 1_000_000];
+const SHORT_WINDOW = 200_000;
+const LONG_WINDOW = 1_000_000;
 
 const LIST_PRICES: Prices = {
-  "claude-fable-5-1": { input: 10, output: 50, cacheRead: 0.25, contextWindow: LONG },
-  "claude-fable-5": { input: 10, output: 50, contextWindow: LONG },
-  "claude-opus-5-6": { input: 4, output: 20, cacheRead: 0.2, contextWindow: LONG },
-  "claude-opus-5-5": { input: 4, output: 20, cacheRead: 0.2, contextWindow: LONG },
-  "claude-opus-5": { input: 5, output: 25, contextWindow: LONG },
-  "claude-opus-4-8": { input: 5, output: 25, contextWindow: LONG },
-  "claude-opus-4-7": { input: 5, output: 25, contextWindow: LONG },
-  "claude-opus-4-6": { input: 5, output: 25, contextWindow: LONG },
-  "claude-opus-4-5": { input: 5, output: 25, contextWindow: SHORT },
-  "claude-opus-4-1": { input: 15, output: 75, contextWindow: SHORT },
-  "claude-opus-4": { input: 15, output: 75, contextWindow: SHORT },
-  "claude-sonnet-5-5": { input: 2, output: 10, cacheRead: 0.1, contextWindow: LONG },
-  "claude-sonnet-5": { input: 2, output: 10, contextWindow: LONG },
-  "claude-sonnet-4-6": { input: 3, output: 15, contextWindow: LONG },
-  "claude-sonnet-4-5": { input: 3, output: 15, contextWindow: SHORT },
-  "claude-sonnet-4": { input: 3, output: 15, contextWindow: SHORT },
-  "claude-3-7-sonnet": { input: 3, output: 15, contextWindow: SHORT },
-  "claude-haiku-4-5": { input: 1, output: 5, contextWindow: SHORT },
-  "claude-3-5-haiku": { input: 0.8, output: 4, contextWindow: SHORT },
+  "claude-fable-5-1": { input: 10, output: 50, cacheRead: 0.25, contextWindow: LONG_WINDOW },
+  "claude-fable-5": { input: 10, output: 50, contextWindow: LONG_WINDOW },
+  "claude-opus-5-6": { input: 4, output: 20, cacheRead: 0.2, contextWindow: LONG_WINDOW },
+  "claude-opus-5-5": { input: 4, output: 20, cacheRead: 0.2, contextWindow: LONG_WINDOW },
+  "claude-opus-5": { input: 5, output: 25, contextWindow: LONG_WINDOW },
+  "claude-opus-4-8": { input: 5, output: 25, contextWindow: LONG_WINDOW },
+  "claude-opus-4-7": { input: 5, output: 25, contextWindow: LONG_WINDOW },
+  "claude-opus-4-6": { input: 5, output: 25, contextWindow: LONG_WINDOW },
+  "claude-opus-4-5": { input: 5, output: 25, contextWindow: SHORT_WINDOW },
+  "claude-opus-4-1": { input: 15, output: 75, contextWindow: SHORT_WINDOW },
+  "claude-opus-4": { input: 15, output: 75, contextWindow: SHORT_WINDOW },
+  "claude-sonnet-5-5": { input: 2, output: 10, cacheRead: 0.1, contextWindow: LONG_WINDOW },
+  "claude-sonnet-5": { input: 2, output: 10, contextWindow: LONG_WINDOW },
+  "claude-sonnet-4-6": { input: 3, output: 15, contextWindow: LONG_WINDOW },
+  "claude-sonnet-4-5": { input: 3, output: 15, contextWindow: SHORT_WINDOW },
+  "claude-sonnet-4": { input: 3, output: 15, contextWindow: SHORT_WINDOW },
+  "claude-3-7-sonnet": { input: 3, output: 15, contextWindow: SHORT_WINDOW },
+  "claude-haiku-4-5": { input: 1, output: 5, contextWindow: SHORT_WINDOW },
+  "claude-3-5-haiku": { input: 0.8, output: 4, contextWindow: SHORT_WINDOW },
 };
 
 /** How many times its list price a model costs in fast mode. */

@@ -89,11 +89,13 @@ export function passageOf(whole: string, find: Finder): Marked {
 
   const fromTheTop = focus <= LEAD || line.length <= SNIPPET_LENGTH;
   const gap = line.indexOf(" ", focus - LEAD) + 1;
-  const start = fromTheTop ? 0 : gap > 0 && gap <= focus ? gap : focus;
+  const leadingWord = gap > 0 && gap <= focus ? gap : focus;
+  const start = fromTheTop ? 0 : leadingWord;
   const room = line.slice(start, start + SNIPPET_LENGTH);
   const cut = start + room.length < line.length;
   const kept = cut ? room.replace(/ \S{0,30}$|[\ud800-\udbff]$/, "") : room;
-  const [lead, end] = [start > 0 ? "…" : "", start + kept.length];
+  const lead = start > 0 ? "…" : "";
+  const end = start + kept.length;
   return {
     text: `${lead}${kept}${cut ? "…" : ""}`,
     marks: marks

@@ -12,8 +12,11 @@ const WEIGHTS: Partial<Record<Kind, number>> = {
 };
 
 const EXACT_NAME_BONUS = 1000;
-/** BM25's constants, and the length in characters of a typical record. */
-const [K, B, USUAL_LENGTH] = [1.2, 0.75, 600];
+/** BM25's usual constants. */
+const K = 1.2;
+const B = 0.75;
+/** The length in characters of a typical record. */
+const USUAL_LENGTH = 600;
 
 export interface Candidate {
   record: MeshRecord;
@@ -28,7 +31,8 @@ export interface Candidate {
  * since they would let hidden records affect the rank, and they differ from kind to kind.
  */
 export function relevanceOf({ record, title, text, named }: Candidate, find: Finder): number {
-  const [inTitle, inText] = [find(title), find(text)];
+  const inTitle = find(title);
+  const inText = find(text);
   const damping = K * (1 - B + (B * text.length) / USUAL_LENGTH);
   const perTerm = inText.map(
     ({ length }, term) => length / (length + damping) + (inTitle[term]?.length ? 1 : 0),

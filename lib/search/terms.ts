@@ -26,7 +26,8 @@ export const INNER_WORD_START = String.raw`(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{L
 
 const EACH_INNER_WORD_START = new RegExp(INNER_WORD_START, "gu");
 /** A word that is longer, or has more parts, is taken for encoded data and is not split. */
-const [LONGEST_NAME, MOST_PARTS] = [80, 10];
+const LONGEST_NAME = 80;
+const MOST_PARTS = 10;
 
 /** `UserProfile` and `Profile` for `fetchUserProfile`, so that a search can begin at either. */
 export function innerWordsOf(text: string): string[] {

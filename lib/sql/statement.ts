@@ -15,6 +15,12 @@ function tokensOf(sql: string): string[] {
   return (sql.match(TOKEN) ?? []).filter((token) => !/^(--|\/\*)/.test(token));
 }
 
+/** Leaves out a leading `EXPLAIN` or `EXPLAIN QUERY PLAN`. */
+function withoutExplain(tokens: string[]): string[] {
+  if (tokens[0] !== "explain") return tokens;
+  return tokens.slice(tokens[1] === "query" ? 3 : 1);
+}
+
 /** The names of a statement's `:name`, `@name`, `$name` and `?1` parameters. */
 export function parametersIn(sql: string): string[] {
   return [...new Set(tokensOf(sql).flatMap((token) => /^[:@$?](.+)/.exec(token)?.[1] ?? []))];
@@ -31,9 +37,7 @@ export function assertQuery(sql: string): void {
   if (tokens.length === 0) throw new Refusal(400, "There is no statement to run.");
   if (sql.includes("\0")) throw new Refusal(400, "A statement cannot hold a NUL character.");
 
-  const [verb = "", ...rest] = tokens.slice(
-    tokens[0] !== "explain" ? 0 : tokens[1] === "query" ? 3 : 1,
-  );
+  const [verb = "", ...rest] = withoutExplain(tokens);
   if (verb === "pragma") {
     const [written = "", ...argument] = rest.slice(rest[1] === "." ? 2 : 0);
     const name = written.replace(/^["'`[](\w+)["'`\]]$/, "$1");

@@ -52,6 +52,7 @@ export function startOfDay(day: string, zone: string, later = 0): string {
 export function isAfter(one: Moment | null, other: Moment | null, zone: string): boolean | null {
   if (one === null || other === null) return null;
   if (!isDateOnly(one) && !isDateOnly(other)) return one > other;
-  const [day, otherDay] = [dayIn(one, zone), dayIn(other, zone)];
+  const day = dayIn(one, zone);
+  const otherDay = dayIn(other, zone);
   return day === otherDay ? null : day > otherDay;
 }

@@ -46,7 +46,8 @@ export function clearDemoFolder(folder: string): void {
 /** Starts the fictional mesh in an emptied folder. Like real agents, it runs in another process. */
 export async function startDemo(script: URL, folder: string): Promise<DemoProcess> {
   clearDemoFolder(folder);
-  const [meshDir, runDir] = [join(folder, "mesh"), join(folder, "run")];
+  const meshDir = join(folder, "mesh");
+  const runDir = join(folder, "run");
   for (const each of [meshDir, runDir]) mkdirSync(each);
 
   const child = fork(script, [meshDir, runDir]);

@@ -38,7 +38,8 @@ export function withSettingsFile(program: Command): Command {
     // Validate every setting, so that a mistake in the file is reported whichever command is run.
     for (const option of known) valueOf(option, given.get(option.name()) ?? [], where(option));
     for (const option of settingsOf(command)) {
-      const [name, variable = ""] = [option.attributeName(), option.envVar];
+      const name = option.attributeName();
+      const variable = option.envVar ?? "";
       const source = command.getOptionValueSource(name);
       // An empty path would otherwise mean the working folder, and an empty host every address.
       if (source === "env" && process.env[variable] === "")

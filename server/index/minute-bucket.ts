@@ -27,7 +27,8 @@ export function minuteBucketAt(at: string): number {
 export function minuteBucketOf(tie: string): number {
   if (!tie.startsWith(" ")) return minuteBucketAt(tie.slice(0, tie.indexOf(" ")));
   if (!tie.startsWith(" 000000 ")) return UNDATED_BUCKETS * BUCKET_SIZE;
-  const [first, second] = [tie.charCodeAt(8) || 0, tie.charCodeAt(9) || 0];
+  const first = tie.charCodeAt(8) || 0;
+  const second = tie.charCodeAt(9) || 0;
   return Math.min(first * 128 + Math.min(second, 127), UNDATED_BUCKETS - 1) * BUCKET_SIZE;
 }
 

@@ -18,7 +18,8 @@ export function belongsToMessage(kind: Kind): kind is "claims" | "flags" {
   return kind === "claims" || kind === "flags";
 }
 
-const [SET, TRUE] = ["IS NOT NULL", "= 1"];
+const SET = "IS NOT NULL";
+const TRUE = "= 1";
 const BY_MESSAGE = { id: false, messageId: false, session: false, at: false } as const;
 
 /**
@@ -29,8 +30,12 @@ const BY_MESSAGE = { id: false, messageId: false, session: false, at: false } as
  */
 const INDEX_EXCEPTIONS: Partial<Record<Kind, Record<string, string | false>>> = {
   messages: {
-    ...{ at: false, parentThread: SET, asks: SET, signature: SET },
-    ...{ consensus: TRUE, caveated: TRUE },
+    at: false,
+    parentThread: SET,
+    asks: SET,
+    signature: SET,
+    consensus: TRUE,
+    caveated: TRUE,
   },
   claims: { ...BY_MESSAGE, verifiedAt: SET, caveated: TRUE, refuted: TRUE, closed: TRUE },
   runs: { sessionId: SET, model: SET, costUsd: SET, changedNothing: TRUE },

@@ -128,7 +128,9 @@ export function openIndexWriter(
   /** Derives the gathered changes and some postponed ones, runs `further`, and commits. */
   function commit(further?: (derivation: Derivation) => void): boolean {
     begin();
-    const [log, words, counts] = [changeLog(sql), wordQueue(sql), counters(sql)];
+    const log = changeLog(sql);
+    const words = wordQueue(sql);
+    const counts = counters(sql);
     const { replace, addCompact } = recordWriter(sql, {
       words,
       counts,

@@ -25,7 +25,8 @@ function isWritableByOwnerOf(owned: Stats, { uid, gid, mode }: Permissions): boo
  * create. SQLite gives them the database's mode, but its owner and group only when run as root.
  */
 export function ownerCanWriteLogs(file: string): boolean {
-  const [database, folder] = [statSync(file), statSync(dirname(file))];
+  const database = statSync(file);
+  const folder = statSync(dirname(file));
   const uid = process.geteuid?.() ?? 0;
   const takesFoldersGroup = process.platform !== "linux" || (folder.mode & SET_GROUP_ID) !== 0;
   const gid = takesFoldersGroup ? folder.gid : (process.getegid?.() ?? 0);

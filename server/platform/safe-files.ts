@@ -117,7 +117,8 @@ function publish(draft: string, file: string): boolean {
 export function writeSignalFile(runDir: string, name: string, text: string): void {
   if (!isPlainName(name)) throw new Error(`${JSON.stringify(name)} cannot be a file's name`);
   mkdirSync(runDir, { recursive: true });
-  const [file, draft] = [join(runDir, name), join(runDir, `.${name}.compositor`)];
+  const file = join(runDir, name);
+  const draft = join(runDir, `.${name}.compositor`);
   try {
     writeAfresh(draft, text);
     renameSync(draft, file);

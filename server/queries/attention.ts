@@ -35,7 +35,8 @@ const situationOf = cachedQuery(READ, (reader, minute: number) => {
   const limit = `LIMIT ${MOST_OF_A_KIND}`;
   // What is near its deadline is read separately, so that a flood of others cannot hide it.
   const soon = [minute, minute + MINUTE + DEADLINE_NEAR_MS].map(isoTime);
-  const [pending, waiting] = ["WHERE status = 'pending'", "WHERE status = 'waiting'"];
+  const pending = "WHERE status = 'pending'";
+  const waiting = "WHERE status = 'waiting'";
   const nearGates = `WHERE timeoutAt BETWEEN ? AND ? AND +status = 'waiting' AND +awaiting IS NOT '${HUMAN}'`;
   const nearRequests = "WHERE deadline BETWEEN ? AND ? AND +status = 'pending'";
   // Within a severity, take one request from each agent in turn, so that one agent's flood of

@@ -9,7 +9,8 @@ export function currentPosition(reader: Reader): string {
 
 /** Returns the changes between two positions, or null if the log no longer has them all. */
 export function changesBetween(reader: Reader, from: string, to: string): Change[] | null {
-  const [start, end] = [parsePosition(from), parsePosition(to)];
+  const start = parsePosition(from);
+  const end = parsePosition(to);
   if (!start || start.epoch !== end?.epoch || start.seq > end.seq) return null;
   if (start.seq === end.seq) return [];
   return reader.atomically(() => {

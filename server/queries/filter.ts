@@ -158,7 +158,8 @@ function throughMessages(condition: Condition, check: Clause): IndexLookup | nul
     );
 
   const values = condition.values.map((id) => String(id).slice(0, MESSAGE_ID_LENGTH));
-  const [attached, own] = [inMessages(comparison({ ...condition, values })), comparison(condition)];
+  const attached = inMessages(comparison({ ...condition, values }));
+  const own = comparison(condition);
   const sql = `${attached.sql} OR messageId IS NULL AND ${own.sql}`;
   return lead({ sql, params: [...attached.params, ...own.params] });
 }

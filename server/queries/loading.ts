@@ -26,10 +26,12 @@ function placesOf(sources: Source[]): string[] {
 
 /** What is on an unreachable host is left out, since its loading might never end. */
 const readingPlaces = cachedQuery(["sources"], (reader): string[] => {
-  const [reading, lost] = [
-    select(reader, "sources", "WHERE state = 'reading' AND type IN ('files', 'collector')"),
-    select(reader, "sources", "WHERE state = 'failing' AND type = 'collector'"),
-  ];
+  const reading = select(
+    reader,
+    "sources",
+    "WHERE state = 'reading' AND type IN ('files', 'collector')",
+  );
+  const lost = select(reader, "sources", "WHERE state = 'failing' AND type = 'collector'");
   // One path of one agent on two hosts is one source, and its state may be the lost host's.
   const isLost = (place: string): boolean => isAmong(placesOf(lost), place);
   return placesOf(reading.filter((source) => !placesOf([source]).some(isLost)));

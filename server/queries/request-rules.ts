@@ -59,7 +59,8 @@ export function previewRequestRule(reader: Reader, query: URLSearchParams): Requ
     session: given("session"),
     words: given("words"),
   });
-  const [agent, action] = [agentIdIn(reader, query), given("action")];
+  const agent = agentIdIn(reader, query);
+  const action = given("action");
   const own = `WHERE ${agent ? "agent = ?" : "? IS NULL"}`;
   const latest = `${own} ORDER BY _n DESC LIMIT ${MOST.examined}`;
   const isMatched = (request: Approval): boolean => fits(reader, match, request);

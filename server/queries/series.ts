@@ -84,8 +84,11 @@ export function cost(
   const query = { ...listed, conditions: [...listed.conditions, ...paid.conditions] };
   function amounts(conditions: Condition[]): ValueCount[] {
     const plan = queryPlanOf(reader, "runs", { ...query, conditions });
-    const { sql, params } = scanOf({ ...plan, leader: null });
-    return reader.all(`SELECT +agent value, sum(cost) count ${sql} GROUP BY 1`, ...params);
+    const scan = scanOf({ ...plan, leader: null });
+    return reader.all(
+      `SELECT +agent value, sum(cost) count ${scan.sql} GROUP BY 1`,
+      ...scan.params,
+    );
   }
   return ranges(reader, horizon, { kind: "runs", query, filters: params, amounts, earlier });
 }
@@ -134,10 +137,13 @@ function ranges(reader: Reader, horizon: string, measure: Measure): Ranges {
     const from = filters.get("at.from") || filters.get("since");
     const below = filters.get("at.below") || filters.get("before");
     if (!from && !below) return undefined;
-    let [start, stop] = [from ? Date.parse(from) : first, below ? Date.parse(below) : last];
+    let start = from ? Date.parse(from) : first;
+    let stop = below ? Date.parse(below) : last;
     // A date is charted at its midnight in UTC, which can lie outside a range that its day meets.
-    if (query.cases && countWhere("dateOnly=true") > 0)
-      [start, stop] = [Math.min(start, timeOf("first")), Math.max(stop, timeOf("last") + 1)];
+    if (query.cases && countWhere("dateOnly=true") > 0) {
+      start = Math.min(start, timeOf("first"));
+      stop = Math.max(stop, timeOf("last") + 1);
+    }
     const hasDates = shortest === DAY && datesOnly(start, stop) > 0;
     const step = stepFor(stop - start, hasDates ? DAY : MINUTE);
     return { ...series(measure, "chosen", start, stop, step), undated };
@@ -169,7 +175,8 @@ function series(
   }
 
   function bucketAt(start: number): Series["buckets"][number] {
-    const [at, below] = [isoTime(start), isoTime(start + stepMs)];
+    const at = isoTime(start);
+    const below = isoTime(start + stepMs);
     const shares = amounts([
       ...query.conditions,
       { column: "at", test: "from", value: at },

@@ -5,7 +5,8 @@ import { decode } from "@/server/platform/json-file";
 const MAX_BYTES = 128 * 2 ** 20;
 /** This many bytes at each end of the part already read are hashed, to detect a rewritten file. */
 const COMPARED_BYTES = 256 * 2 ** 10;
-const [LF, CR] = [10, 13];
+const LF = 10;
+const CR = 13;
 
 /** How far a file has been read. The offset is at the end of a line, before its line break. */
 export interface Bookmark {

@@ -83,7 +83,12 @@ export function followReports(journalFile: string, context: SourceContext): Runn
     const earlier = factStore.factOf(whole, key);
     const had = earlier?.type === "record" && earlier.draft.kind === "sources" && earlier.draft;
     const source = recordFact(key, {
-      ...{ kind: "sources", agent, path: agent, facets: [], caveats: [], schemaVersion: null },
+      kind: "sources",
+      agent,
+      path: agent,
+      facets: [],
+      caveats: [],
+      schemaVersion: null,
       ...timeFields(new Date().toISOString()),
       type: "reports",
       state: "current",

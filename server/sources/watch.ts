@@ -81,9 +81,13 @@ export function watchFolders(onEvent: (folder: string, name: string | null) => v
 
 /** Returns the function that counts an event, and says whether the folder has just become busy. */
 function eventCounter(): () => boolean {
-  let [since, events] = [0, 0];
+  let since = 0;
+  let events = 0;
   return () => {
-    if (performance.now() - since > BUSY.withinMs) [since, events] = [performance.now(), 0];
+    if (performance.now() - since > BUSY.withinMs) {
+      since = performance.now();
+      events = 0;
+    }
     return ++events === BUSY.events;
   };
 }

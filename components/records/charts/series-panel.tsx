@@ -80,7 +80,8 @@ export function SeriesPanel({ series, unit, kind, base, ...panel }: SeriesPanelP
     const others = total - values.reduce((sum, value) => sum + value, 0);
     const end = momentAfter(stepMs, Date.parse(at));
     // The first and the last column count only what lies inside the time range.
-    const [from, below] = [bounds.get("at.from") ?? at, bounds.get("at.below") ?? end];
+    const from = bounds.get("at.from") ?? at;
+    const below = bounds.get("at.below") ?? end;
     const span = { from: from > at ? from : at, below: below < end ? below : end };
     return {
       label: daily ? fullDate(at, zone) : dayAndTime(at, zone),

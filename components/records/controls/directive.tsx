@@ -81,7 +81,8 @@ function DirectiveForm({ params }: { params: URLSearchParams }): ReactNode {
   const field = fieldPropsOf(typed, setTyped);
   const [due, setDue] = useState<(typeof DUE)[number][1]>(null);
   const [sentId, setSentId] = useState<string | null>(null);
-  const [session, about] = [params.get("direct.session"), params.getAll("direct.about")];
+  const session = params.get("direct.session");
+  const about = params.getAll("direct.about");
   const query = [...to.map((name) => ["to", name]), ["session", session ?? ""]];
   // Until indexing ends, the plan says that a directive to all must wait.
   const version = Number(useSummary("mesh").ready);

@@ -12,7 +12,8 @@ const parser = unified().use(remarkParse).use(remarkGfm, { singleTilde: false })
 const DEEPEST = 12;
 
 function rangeOf({ position }: Nodes): [start: number, end: number] | null {
-  const [start, end] = [position?.start.offset, position?.end.offset];
+  const start = position?.start.offset;
+  const end = position?.end.offset;
   return start === undefined || end === undefined ? null : [start, end];
 }
 

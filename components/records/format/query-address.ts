@@ -78,7 +78,8 @@ function typedFrom(value: Parameter, isReal: boolean): string {
 
 export function chartIn(address: URLSearchParams): SqlChart | undefined {
   if (address.get("as") !== "chart") return undefined;
-  const [split, asLines] = [address.get("split"), address.get("form") === "lines"];
+  const split = address.get("split");
+  const asLines = address.get("form") === "lines";
   return {
     x: address.get("x"),
     y: address.get("y"),

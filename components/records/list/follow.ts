@@ -87,7 +87,8 @@ export function followList({ query, feed, fetchPage, onChange }: FollowOptions):
     fetchPage(paging, thisRequest.abort.signal).then(
       (page) => {
         if (inFlight !== thisRequest) return;
-        inFlight = problem = null;
+        inFlight = null;
+        problem = null;
         const { epoch } = fromPage(page);
         const meanwhile = thisRequest.feedEvents.flatMap((feedEvent) =>
           feedEvent.type === "changes" && feedEvent.epoch === epoch ? feedEvent.changes : [],

@@ -61,7 +61,8 @@ export function RecordList(props: RecordListProps): ReactNode {
   const [focused, setFocused] = useState(false);
   const reading = scrolled || hovered || focused || address.params.has(OPEN);
   const { wall } = useDisplay();
-  const pace = wall ? "flowing" : reading ? "held" : props.flows ? "flowing" : "idle";
+  const usualPace = wall || props.flows ? "flowing" : "idle";
+  const pace = reading && !wall ? "held" : usualPace;
   const { rows, problem, loadMore, reveal } = useList(list, search, pace);
   const arrivals = rows ? rows.waiting.length + rows.overflow : 0;
 

@@ -13,13 +13,15 @@ interface SearchBoxProps {
 export function SearchBox({ label, value, onSearch }: SearchBoxProps): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   const sent = useRef(value);
-  const search = useDebouncedCallback(
-    (text: string) => onSearch((sent.current = text)),
-    DEBOUNCE_MS,
-  );
+  const search = useDebouncedCallback((text: string) => {
+    sent.current = text;
+    onSearch(text);
+  }, DEBOUNCE_MS);
 
   useEffect(() => {
-    if (input.current && value !== sent.current) input.current.value = sent.current = value;
+    if (!input.current || value === sent.current) return;
+    sent.current = value;
+    input.current.value = value;
   }, [value]);
 
   return (

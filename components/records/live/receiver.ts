@@ -75,6 +75,7 @@ export function createReceiver(options: ReceiverOptions): Receiver {
 
 /** A revision has the form of a position, with a new epoch for each start of the server. */
 function isAtOrAfter(revision: string, other: string): boolean {
-  const [ours, theirs] = [parsePosition(revision), parsePosition(other)];
+  const ours = parsePosition(revision);
+  const theirs = parsePosition(other);
   return ours !== null && ours.epoch === theirs?.epoch && ours.seq >= theirs.seq;
 }

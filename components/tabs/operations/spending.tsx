@@ -71,7 +71,8 @@ export function Spending(): ReactNode {
   }
 
   const { costUsd, changedNothing: idle } = data;
-  const rows = (stale ? [] : by === "day" ? data.groups.toReversed() : data.groups).map((group) => {
+  const groups = by === "day" ? data.groups.toReversed() : data.groups;
+  const rows = (stale ? [] : groups).map((group) => {
     const label = group.key ?? "not known";
     const href = hrefOf(by, group.key, within);
     const tokens =

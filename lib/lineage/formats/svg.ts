@@ -16,7 +16,8 @@ export function asSvg(lineage: Lineage): string {
       `A drawing holds up to ${most}. Name a decision, or use another format.`,
     );
   }
-  const [width, height] = [Math.max(drawing.width, 480), drawing.height + 28];
+  const width = Math.max(drawing.width, 480);
+  const height = drawing.height + 28;
   const arrows = drawing.arrows.map(({ edge, path }) => {
     const dashes = isConfirmedLink(edge) ? "" : ' stroke-dasharray="6 4"';
     return `<path d="${path}"${dashes}><title>${escapeMarkup(linkReasonOf(edge))}</title></path>`;

@@ -145,7 +145,8 @@ export function runSlicesOf(
   // Every request to an instrumented server has a root span, so one is kept only to end a run that
   // has no status. It ends last, and so often comes in a later export than the run's other spans.
   for (const root of otherRoots) {
-    const [slice, run] = [slices.get(root.traceId), ownRunOf(root.traceId)];
+    const slice = slices.get(root.traceId);
+    const run = ownRunOf(root.traceId);
     if ((slice ?? run) && !slice?.ending && !run?.status)
       addSpan(sliceOf(root.traceId, root.startTimeUnixNano, root.endTimeUnixNano), root);
     else skipped++;

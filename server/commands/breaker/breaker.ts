@@ -96,7 +96,7 @@ export function openBreaker(
     };
   }
 
-  function pause(note: PauseNote): Promise<string | null> {
+  function carryOutPause(note: PauseNote): Promise<string | null> {
     const tried = unrecorded.carryOut(note.by, eventOf(note));
     earlyPauses.remember(note);
     return tried;
@@ -110,7 +110,7 @@ export function openBreaker(
       throw new Refusal(409, why);
     }
     const givenAt = new Date().toISOString();
-    const tried = pause({ by, agent, reason, until, commandId: randomUUID(), givenAt });
+    const tried = carryOutPause({ by, agent, reason, until, commandId: randomUUID(), givenAt });
     const recording = unrecorded.record().then(
       () => void deliveryQueue.dispatch(({ delivery }) => isPauseOrResume(delivery)),
       () => undefined,
@@ -159,7 +159,7 @@ export function openBreaker(
       const { file } = readPauseFile(join(settings.runDir, filename));
       const note = PauseNote.safeParse(file?.value).data;
       if (!file || !note || unrecorded.isKnown(note.commandId)) continue;
-      if (checkSignature(file, signer.publicKey) === "valid") void pause(note);
+      if (checkSignature(file, signer.publicKey) === "valid") void carryOutPause(note);
     }
   }
 

@@ -42,7 +42,8 @@ export function databaseWriterProcess(script: URL): DatabaseWriter {
 
   return async (database, write) => {
     clearTimeout(idle);
-    const writer = (child ??= start());
+    child ??= start();
+    const writer = child;
     const request: WriteRequest = { id: ++lastId, database, write };
     const timeout = setTimeout(end, TIMEOUT_MS, writer);
     const result = await new Promise<WriteResult>((settle) => {

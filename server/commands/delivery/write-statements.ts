@@ -171,7 +171,8 @@ function budgetRowOf(db: Sqlite, table: string, names: string): string | null {
 
 /** Leaves `updated_at` unchanged, since a later time would be read as the end of a halt. */
 function setSleepMode(db: Sqlite, { agentNames, asleep }: Write<"sleep">): Step {
-  const [table, names] = ["autonomy_budget", JSON.stringify(agentNames)];
+  const table = "autonomy_budget";
+  const names = JSON.stringify(agentNames);
   const row = columnNamesIn(db, table).includes("sleep_mode") && budgetRowOf(db, table, names);
   if (!row) return () => "found no sleep_mode to set";
   const value = Number(asleep);

@@ -84,7 +84,9 @@ export function compactEntryOf(
     };
     return { record: flag, otherIds: others, part: partIds.flags };
   });
-  [record.origins, record.claimCount, record.flagCount] = [[], claims.length, flags.length];
+  record.origins = [];
+  record.claimCount = claims.length;
+  record.flagCount = flags.length;
   const group = copy.fingerprint;
   return { record, otherIds, lacksThread, part: partIds.messages, group, claims, flags };
 }
@@ -99,7 +101,8 @@ export function factsOf({
   const { session, filename, fromAsWritten, toAsWritten, type, subject, turn, urgency } = record;
   const { parentThread, setl, ackRequired, expiresAt, taskState, caveats } = record;
   const { processed, processedAt, facets, tier } = record;
-  const [at, thread] = [momentOf(record), lacksThread ? null : record.thread];
+  const at = momentOf(record);
+  const thread = lacksThread ? null : record.thread;
   // prettier-ignore
   const envelope = {
     session, filename, at, fromAsWritten, toAsWritten, type, subject, turn, thread, parentThread,

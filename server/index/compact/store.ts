@@ -141,7 +141,8 @@ export function compactMessages(
   }
 
   function factOf(part: Part, key: string): Fact | null {
-    const [{ root }, filename] = [part, filenameInKey(part, key)];
+    const { root } = part;
+    const filename = filenameInKey(part, key);
     if (filename !== undefined && (last?.filename !== filename || last.root !== root)) {
       const compact = compactNamed(sql, root, filename);
       last = compact && { root, filename, compact };

@@ -64,7 +64,8 @@ function pauseOf(sql: Sql, agent: SelfReport, folders: string[], now: number): P
     origins.some(({ folder }) => own.map(hostOf).includes(hostOf(folder))),
   );
   const pauses = onItsHost.length > 0 ? onItsHost : applicable;
-  const [first, last] = [pauses[0], pauses.at(-1)];
+  const first = pauses[0];
+  const last = pauses.at(-1);
   if (!first || !last) return null;
 
   const { at } = last;

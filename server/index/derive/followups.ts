@@ -108,8 +108,15 @@ export function deriveFollowUps({ sql, aliases, replace }: Derivation, groupKey:
   const named = (name: string): string => canonicalName(name, aliases);
   const messages = messagesOf(sql, sent);
   const shared = {
-    ...{ ...timeFields(sent.at), tier: "private" as const, origins: originsOf([placed]) },
-    ...{ facets: [], caveats: [], subject, by, session, dueAt },
+    ...timeFields(sent.at),
+    tier: "private" as const,
+    origins: originsOf([placed]),
+    facets: [],
+    caveats: [],
+    subject,
+    by,
+    session,
+    dueAt,
   };
 
   const followUps = sent.to.map((written): FollowUp => {
@@ -138,7 +145,12 @@ export function deriveFollowUps({ sql, aliases, replace }: Derivation, groupKey:
       agent,
       ...shared,
       type: directive ? "directive" : "verdict",
-      ...{ key, status, waiting, unread: waiting && status !== "taken", approvalId, conditions },
+      key,
+      status,
+      waiting,
+      unread: waiting && status !== "taken",
+      approvalId,
+      conditions,
       note: closure?.fact.note ?? note,
       messageId: message?.id ?? null,
       replyId: reply?.id ?? null,
@@ -157,7 +169,11 @@ export function deriveFollowUps({ sql, aliases, replace }: Derivation, groupKey:
   if (!directive) return;
 
   const record: Directive = {
-    ...{ kind: "directives", id: key, agent: null, ...shared, about: directive.about },
+    kind: "directives",
+    id: key,
+    agent: null,
+    ...shared,
+    about: directive.about,
     to: distinct(sent.to.map(named)),
     status:
       FollowUpStatus.options.find((each) => followUps.some(({ status }) => status === each)) ??

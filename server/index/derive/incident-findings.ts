@@ -56,7 +56,8 @@ function inRuns(sql: Sql): AgentFinding[] {
      FROM runs WHERE ${TIMED} AND +agent NOT NULL AND +failed NOT NULL ${LATEST}`,
   );
   // `dayIn` is slow, so cache it by the quarter hour, of which every zone's offset is a multiple.
-  const [zone, days] = [timezoneOf(sql), new Map<number, string>()];
+  const zone = timezoneOf(sql);
+  const days = new Map<number, string>();
   function dayOf(at: number): string {
     const quarter = Math.floor(at / (15 * MINUTE));
     const day = days.get(quarter) ?? dayIn(isoTime(at), zone);

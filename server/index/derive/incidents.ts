@@ -67,21 +67,33 @@ function incidentOf(
       { at, lastAt, agents: JSON.stringify(agents) },
     ) ?? {};
   return {
-    ...{ kind: "incidents", id, type, description: title, agents, at, lastAt, endedAt: lastAt },
+    kind: "incidents",
+    id,
+    type,
+    description: title,
+    agents,
+    at,
+    lastAt,
+    endedAt: lastAt,
     agent: agents.length === 1 ? (agents[0] ?? null) : null,
     severity: CRITICAL.includes(type) ? "critical" : "warning",
-    ...{ cost, costUsd: costUsd && roundedDollars(costUsd) },
-    ...{
-      detected: false,
-      count: 0,
-      causes: [],
-      firstCause: null,
-      recursEveryMs: null,
-      acknowledgedBy: null,
-      notes: [],
-    },
-    ...{ tool: null, recurrence: null, graduatedTo: null },
-    ...{ dateOnly: false, tier: "private", origins: [], facets: [], caveats: [] },
+    cost,
+    costUsd: costUsd && roundedDollars(costUsd),
+    detected: false,
+    count: 0,
+    causes: [],
+    firstCause: null,
+    recursEveryMs: null,
+    acknowledgedBy: null,
+    notes: [],
+    tool: null,
+    recurrence: null,
+    graduatedTo: null,
+    dateOnly: false,
+    tier: "private",
+    origins: [],
+    facets: [],
+    caveats: [],
   };
 }
 
@@ -95,7 +107,8 @@ function detectedIncidents(sql: Sql, findings: AgentFinding[], now: number): Spa
     const intervals = intervalsOf(alike.map(({ start }) => start));
     return alike.map(
       ({ type, agent, title, start, last, openUntil, count, causes, firstCause }, place) => {
-        const [at, lastAt] = [isoTime(start), isoTime(last)];
+        const at = isoTime(start);
+        const lastAt = isoTime(last);
         return {
           ...incidentOf(sql, {
             id: idOf("incidents", type, agent, at),
@@ -105,7 +118,11 @@ function detectedIncidents(sql: Sql, findings: AgentFinding[], now: number): Spa
             at,
             lastAt,
           }),
-          ...{ detected: true, count, causes, firstCause, recursEveryMs: intervals[place] ?? null },
+          detected: true,
+          count,
+          causes,
+          firstCause,
+          recursEveryMs: intervals[place] ?? null,
           endedAt: now < openUntil ? null : lastAt,
         };
       },

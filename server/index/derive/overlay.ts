@@ -1,4 +1,7 @@
 import { LONGEST_CYCLE_MS } from "@/lib/agents/pause";
+import type { Budget } from "@/lib/model/kinds/budgets";
+import type { Claim } from "@/lib/model/kinds/claims";
+import type { Flag } from "@/lib/model/kinds/flags";
 import type { MeshRecord } from "@/lib/model/record";
 import { closes } from "@/lib/model/triage";
 import { factsAt, factsOfType, groupKeysStarting } from "@/server/index/facts";
@@ -6,6 +9,9 @@ import { overlayGroupKey } from "@/server/index/group-key";
 import type { Replace, StoredRecord } from "@/server/index/records";
 import type { Sql } from "@/server/platform/sql";
 import type { Overlay } from "@/server/sources/batch";
+
+type HaltOverlay = Extract<Overlay, { kind: "budgets" }>;
+type TriageOverlay = Exclude<Overlay, HaltOverlay>;
 
 export interface Overlays {
   /** Call it with the group key of each fact that is stored. */
@@ -60,39 +66,37 @@ export function overlaysIn(sql: Sql): Overlays {
 }
 
 function overlay(record: MeshRecord, change: Overlay): MeshRecord {
-  if (record.kind === "budgets" && change.kind === "budgets") {
-    // A cycle that was under way spends past the cutoff that the halt set, however late it ends.
-    const haltCutoff = Math.max(change.held?.spent ?? 0, 1);
-    const hasOverrun = record.cutoff === haltCutoff && (record.spent ?? 0) > haltCutoff;
-    // Any other late work shows that someone released the agent by hand, so the halt is over.
-    const hasWorked =
-      !hasOverrun && Date.parse(record.lastAction ?? "") > Date.parse(change.at) + LONGEST_CYCLE_MS;
-    const stillHeld = record.exhausted && record.lastAudit === change.lastAudit && !hasWorked;
-    return stillHeld ? { ...record, held: change.held } : record;
-  }
-  if (change.kind === "budgets" || (record.kind !== "flags" && record.kind !== "claims"))
-    return record;
+  if (change.kind === "budgets")
+    return record.kind === "budgets" ? withHalt(record, change) : record;
+  return record.kind === "flags" || record.kind === "claims" ? withTriage(record, change) : record;
+}
 
-  const { mark, note } = change;
-  const [isDone, doneAt] =
-    record.kind === "flags"
-      ? [record.resolved, record.resolvedAt]
-      : [record.verified, record.verifiedAt];
+/** Marks a budget as held by an operator's halt, for as long as that halt stands. */
+function withHalt(budget: Budget, { at, held, lastAudit }: HaltOverlay): Budget {
+  // A cycle that was under way spends past the cutoff that the halt set, however late it ends.
+  const haltCutoff = Math.max(held?.spent ?? 0, 1);
+  const hasOverrun = budget.cutoff === haltCutoff && (budget.spent ?? 0) > haltCutoff;
+  // Any other late work shows that someone released the agent by hand, so the halt is over.
+  const hasWorked =
+    !hasOverrun && Date.parse(budget.lastAction ?? "") > Date.parse(at) + LONGEST_CYCLE_MS;
+  const stillHeld = budget.exhausted && budget.lastAudit === lastAudit && !hasWorked;
+  return stillHeld ? { ...budget, held } : budget;
+}
+
+function withTriage(record: Flag | Claim, { at, mark, note }: TriageOverlay): Flag | Claim {
+  const isDone = record.kind === "flags" ? record.resolved : record.verified;
+  const doneAt = record.kind === "flags" ? record.resolvedAt : record.verifiedAt;
   // If the agent itself closes an item that an operator has snoozed or reopened, it stays closed.
-  const closedByAgent = isDone && (mark?.action === "snooze" || (doneAt ?? "") > change.at);
+  const closedByAgent = isDone && (mark?.action === "snooze" || (doneAt ?? "") > at);
   if (closedByAgent && !closes(mark?.action)) return record;
 
   const triaged = { note, ...(mark && { triage: mark }) };
+  const markedAt = mark?.at ?? null;
   if (record.kind === "flags") {
     const resolved = closes(mark?.action);
-    return { ...record, ...triaged, resolved, resolvedAt: resolved ? (mark?.at ?? null) : null };
+    return { ...record, ...triaged, resolved, resolvedAt: resolved ? markedAt : null };
   }
-  const [verified, refuted] = [mark?.action === "verify", mark?.action === "refute"];
-  return {
-    ...record,
-    ...triaged,
-    verified,
-    refuted,
-    verifiedAt: verified ? (mark?.at ?? null) : null,
-  };
+  const verified = mark?.action === "verify";
+  const refuted = mark?.action === "refute";
+  return { ...record, ...triaged, verified, refuted, verifiedAt: verified ? markedAt : null };
 }

@@ -94,7 +94,8 @@ export function deriveRuns(derivation: Derivation, runKeys: string[], rowKeys: s
   function writeRun(run: string): void {
     const facts = factsOfType("run-slice", factsAt(sql, `run:${run}`));
     const slices = facts.map(({ fact }) => fact.slice);
-    const [agent, all] = [agentOf(slices), modelCallsOf(slices, prices)];
+    const agent = agentOf(slices);
+    const all = modelCallsOf(slices, prices);
     if (changed.delete(run)) {
       const createdAt = Math.min(Date.now(), ...slices.map((slice) => slice.createdAt));
       for (const other of storeModelCalls(sql, run, agent, all, createdAt)) due.add(other);
@@ -147,7 +148,14 @@ function entryOfRun(
     dateOnly: false,
     tier: "private",
     joined: row !== undefined,
-    ...{ event, prompt, exitCode, cost, caveats, facets, status, failed },
+    event,
+    prompt,
+    exitCode,
+    cost,
+    caveats,
+    facets,
+    status,
+    failed,
     error: [...new Set([error, own.error])].filter(Boolean).join(": ") || null,
     origins: [...own.origins, ...origins],
   };

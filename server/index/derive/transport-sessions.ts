@@ -22,8 +22,8 @@ const FLAGS = `"flags:count by session, resolved" ${OF_SESSION}`;
  */
 export function deriveTransportSession({ sql, replace }: Derivation, name: string): void {
   const id = idOf("transport-sessions", name);
-  const [level, open] = [levelOf("private"), levelOf("shared")];
-  const whole = sessionUpTo(sql, id, name, level);
+  const open = levelOf("shared");
+  const whole = sessionUpTo(sql, id, name, levelOf("private"));
   const isMixed =
     whole &&
     levelOf(whole.tier) > open &&

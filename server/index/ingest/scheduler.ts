@@ -77,7 +77,8 @@ export function startScheduler(
   function settle(): void {
     clearTimeout(settling);
     settling = undefined;
-    [gathered, loaded] = [null, 0];
+    gathered = null;
+    loaded = 0;
     if (index.settle()) tell("changed");
     for (const resume of waitingForCommit.splice(0)) resume();
     if (phase === "live")
@@ -99,7 +100,8 @@ export function startScheduler(
     guarded(() => {
       const waiting = index.gather(batches);
       if (waiting === null) return;
-      [busy, gathered] = [true, waiting];
+      busy = true;
+      gathered = waiting;
       if (gathered > MOST_GATHERED) settle();
       else settleSoon();
     });

@@ -31,13 +31,17 @@ export function maskCell(column: string, value: unknown): unknown {
  * is kept.
  */
 export function maskJson(json: string): string {
-  let [result, done, previous] = ["", 0, ""];
+  let result = "";
+  let done = 0;
+  let previous = "";
   for (const [start, end] of stringsIn(json)) {
-    const [between, literal] = [json.slice(done, start), json.slice(start, end)];
+    const between = json.slice(done, start);
+    const literal = json.slice(start, end);
     const value = stored<string>(literal);
     const masked = between.trim() === ":" ? maskField(previous, value) : maskSecrets(value);
     result += between + (masked === value ? literal : JSON.stringify(masked));
-    [done, previous] = [end, value];
+    done = end;
+    previous = value;
   }
   return result + json.slice(done);
 }
@@ -65,7 +69,8 @@ function isJsonDocument(text: string): boolean {
 }
 
 function maskRanges(text: string): string {
-  let [masked, done] = ["", 0];
+  let masked = "";
+  let done = 0;
   for (const [start, end] of secretRangesIn(text).sort(([a], [b]) => a - b)) {
     if (start >= done) masked += text.slice(done, start) + MASK;
     done = Math.max(done, end);

@@ -95,7 +95,8 @@ export function openObservations(journal: Sql, index: Reader): Observations {
   return {
     noteChanges(changes, at) {
       for (const { before, after } of netOf(changes)) {
-        const [was, state] = [before && stateOf(before), after && stateOf(after)];
+        const was = before && stateOf(before);
+        const state = after && stateOf(after);
         if (after && isStandingKind(after.kind)) noteRecord(after, at, 1);
         else if (before && isStandingKind(before.kind)) noteGone(subjectOf(before, ""), at, 1);
         else if (after && was !== null && state !== null && was !== state) {

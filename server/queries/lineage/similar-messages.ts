@@ -35,7 +35,8 @@ export function similarMessages(reader: Reader, decision: Decision, zone: string
   const daysIn = (somewhere: string): string[] =>
     [-DAYS_BEFORE, 1].map((later) => startOfDay(dayIn(at, zone), somewhere, later));
   // A message with only a date is stored at its midnight in UTC.
-  const [dates, times] = [daysIn("UTC"), daysIn(zone)];
+  const dates = daysIn("UTC");
+  const times = daysIn(zone);
   const [from, , , below] = [...dates, ...times].sort().map(minuteBucketAt);
   const { words } = tablesOf("messages");
   const holding = (phrase: string): number[] => {

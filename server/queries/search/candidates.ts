@@ -72,7 +72,8 @@ function newestOf(reader: Reader, kind: Kind, query: ListQuery, total: number): 
     const numbers = reader
       .rows<[number]>(`${sql} ORDER BY _m DESC LIMIT ${RANKED_PER_KIND + SPARE}`, ...params)
       .flat();
-    const [last = 0, spare] = [numbers[RANKED_PER_KIND - 1], numbers[RANKED_PER_KIND + SPARE - 1]];
+    const last = numbers[RANKED_PER_KIND - 1] ?? 0;
+    const spare = numbers[RANKED_PER_KIND + SPARE - 1];
     if (spare === undefined || bucketHolding(spare) < bucketHolding(last)) return chosen(numbers);
   }
   const wanted = {

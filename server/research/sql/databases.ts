@@ -36,7 +36,8 @@ export function databaseOf(reader: Reader, name: string, file?: string | null): 
   const choices = own.map(({ path }) => path);
   const shared = choices.filter((path) => basename(path) !== "state.local.db");
   const named = choices.filter((path) => path === file || basename(path) === file);
-  const [only, ...others] = file ? named : shared.length > 0 ? shared : choices;
+  const byDefault = shared.length > 0 ? shared : choices;
+  const [only, ...others] = file ? named : byDefault;
   if (only !== undefined && others.length === 0) return only;
   const problem = only === undefined ? `has no database "${file ?? ""}"` : "has several databases";
   const detail = `"${name}" ${problem}. Set "database" to one of: ${choices.join(", ")}.`;

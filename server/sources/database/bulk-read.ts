@@ -59,7 +59,8 @@ export async function beginBulkRead(
    * Sends rows as facts. Returns whether a key is repeated, which needs a full scan to number it.
    */
   async function sendAsFacts(table: Table, rowids: number[]): Promise<boolean> {
-    const [part, query] = [partOf(table), `${table.select} WHERE t._rowid_ IN (${rowids.join()})`];
+    const part = partOf(table);
+    const query = `${table.select} WHERE t._rowid_ IN (${rowids.join()})`;
     const rows = await access.read((db) => queryRows(db, query));
     const facts = rows.map((row) => factFromRow(row, table, part, timezone));
     const newKeys = new Set(

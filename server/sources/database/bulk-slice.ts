@@ -116,7 +116,8 @@ export function readSlice(
    * become unknown, and a change to that block causes a full scan.
    */
   function take({ block, left }: TableRead, rowid: number, key: string | null): void {
-    [block.from, block.last] = [rowid, Math.max(block.last, rowid)];
+    block.from = rowid;
+    block.last = Math.max(block.last, rowid);
     if (key === null) left.push(rowid);
     block.keys = key === null || left.length > 0 ? -1 : withKey(block.keys, key);
   }
@@ -153,7 +154,8 @@ export function readSlice(
     const passed: number[] = [];
     const takePassed = (): void => passed.splice(0).forEach((rowid) => take(read, rowid, null));
     for (const row of query.raw().iterate(block.below)) {
-      const [rowid, facets, key, done, doneAt] = [Number(row[0]), row[1], row[2], row[3], row[4]];
+      const rowid = Number(row[0]);
+      const [, facets, key, done, doneAt] = row;
       const message = byKey[name].get(key);
       if (!message) {
         if (passed.push(rowid) < LOOKAHEAD[block.from < block.below ? "next" : "first"]) continue;

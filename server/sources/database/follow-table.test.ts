@@ -60,7 +60,7 @@ async function follow(db, tries = 0) {
     follower.refresh(readLayout(db).tables[0], false).then(follower.refreshOpenRows);
   async function catchUp() {
     await refresh();
-    while (follower.owesSweep()) await follower.sweep();
+    while (follower.needsSweep()) await follower.sweep();
   }
   await catchUp();
   return {
@@ -70,7 +70,7 @@ async function follow(db, tries = 0) {
     isBehind: () => follower.isBehind(),
     readOnce: () => follower.readOnce(),
     restart: () => (follower = start(blocksIn(follower.saved().stamp, readLayout(db).tables[0]))),
-    step: () => follower.owesSweep() && follower.sweep(),
+    step: () => follower.needsSweep() && follower.sweep(),
     facts: () =>
       Object.fromEntries(
         [...factStore.eachKey(part)].map((key) => [

@@ -45,7 +45,7 @@ export interface TableFollower {
    */
   refreshOpenRows: () => Promise<void>;
   /** Whether `sweep` has work to do. */
-  owesSweep: () => boolean;
+  needsSweep: () => boolean;
   /** Does one step of a sweep: it reads unread rows, scans the table, or compares digests. */
   sweep: () => Promise<void>;
   /** How far the full scan has come or, without one, how much is unread. Both are in rowids. */
@@ -82,7 +82,7 @@ export function followTable(
   /** What `readOpenRows` last returned. */
   let open: Map<number, number> | null = null;
   let fullScan: FullScan | null = null;
-  let owesFullScan = startingBlocks === null;
+  let needsFullScan = startingBlocks === null;
   /**
    * The keys that were read while a full scan was due or under way. Such a key's fact may have
    * replaced another row's, or the scan may remove it. So that scan, and one that follows at once,
@@ -91,18 +91,18 @@ export function followTable(
   let readMeanwhile = keyTally();
   /** Blocks below this rowid have yet to be compared in this sweep. Null between sweeps. */
   let comparing: number | null = null;
-  let owesComparing = false;
+  let needsComparing = false;
   let readOnce = false;
 
   const isBehind = (): boolean => blocks.some(isUnread);
-  const owesSweep = (): boolean =>
-    owesFullScan || fullScan !== null || owesComparing || comparing !== null || isBehind();
+  const needsSweep = (): boolean =>
+    needsFullScan || fullScan !== null || needsComparing || comparing !== null || isBehind();
 
   const factsOf = (described: Table, rows: RawRow[]): Fact[] =>
     rows.map((row) => factFromRow(row, described, part, timezone));
 
   function send(facts: Fact[]): void {
-    if (owesFullScan || fullScan) for (const { key } of facts) readMeanwhile.count(key);
+    if (needsFullScan || fullScan) for (const { key } of facts) readMeanwhile.count(key);
     emit([upsertBatch(factStore, part, facts)]);
   }
 
@@ -121,14 +121,16 @@ export function followTable(
     const facts = read.map(({ rows }) => factsOf(described, rows));
     const rows = read.flatMap((block) => block.rows);
     const added = rows.filter((row) => rowidOf(row) > was.last).length;
-    const [fresh, old] = [facts.flat().slice(0, added), facts.flat().slice(added)];
+    const allFacts = facts.flat();
+    const fresh = allFacts.slice(0, added);
+    const old = allFacts.slice(added);
     const hasDuplicate =
       new Set(fresh.map(({ key }) => key)).size < fresh.length ||
       fresh.some(({ key }) => factStore.factOf(part, key) !== null);
     const sameKeys = keysOf(old) === was.keys && !was.repeats;
-    owesFullScan ||= hasDuplicate || !sameKeys;
+    needsFullScan ||= hasDuplicate || !sameKeys;
     for (const fact of fresh) fullScan?.count(fact);
-    send((was.repeats ? fresh : facts.flat()).toReversed());
+    send((was.repeats ? fresh : allFacts).toReversed());
 
     const renewed = read.map((block, place) =>
       toKnownBlock(block, facts[place] ?? [], was.repeats),
@@ -172,8 +174,9 @@ export function followTable(
     const { removals, isLast } = fullScan.nextGone(SLICE_ROWS);
     emit([{ part, upserts: [], removals }]);
     if (!isLast) return;
-    [fullScan, readOnce] = [null, true];
-    if (!owesFullScan) readMeanwhile = keyTally();
+    fullScan = null;
+    readOnce = true;
+    if (!needsFullScan) readMeanwhile = keyTally();
   }
 
   /**
@@ -194,8 +197,14 @@ export function followTable(
         extent: whole,
       };
     });
-    if (!fullScan) [blocks, owesFullScan, owesComparing, comparing] = [[], false, false, null];
-    const current = (fullScan ??= beginFullScan(factStore, part, extent, earlier));
+    if (!fullScan) {
+      blocks = [];
+      needsFullScan = false;
+      needsComparing = false;
+      comparing = null;
+      fullScan = beginFullScan(factStore, part, extent, earlier);
+    }
+    const current = fullScan;
 
     const maybeChanged = read.flatMap((block) => {
       const facts = factsOf(described, block.rows);
@@ -217,7 +226,10 @@ export function followTable(
   }
 
   async function compare(described: Table): Promise<void> {
-    if (comparing === null) [comparing, owesComparing] = [Infinity, false];
+    if (comparing === null) {
+      comparing = Infinity;
+      needsComparing = false;
+    }
     const below = comparing;
     const start = blocks.findIndex(({ from }) => from < below);
     const { compared, changed } = await access.read((db, tries) => {
@@ -228,27 +240,31 @@ export function followTable(
     const reached = compared.at(-1)?.from ?? EVERY_ROW.from;
     comparing = reached === EVERY_ROW.from ? null : reached;
     // One whole comparison is enough, since an agent that keeps writing always makes another due.
-    readOnce ||= comparing === null && !owesFullScan && !isBehind();
+    readOnce ||= comparing === null && !needsFullScan && !isBehind();
   }
 
   async function refresh(described: Table, isInBulk: boolean): Promise<void> {
-    if (table && table.signature !== described.signature)
-      [blocks, fullScan, owesFullScan] = [[], null, true];
+    if (table && table.signature !== described.signature) {
+      blocks = [];
+      fullScan = null;
+      needsFullScan = true;
+    }
     table = described;
 
     if (!described.hasRowids) {
       const rows = await access.read((db) => queryRows(db, described.select));
       emit([replaceBatch(factStore, part, factsOf(described, rows).map(repeatedKeyNumberer()))]);
-      [owesFullScan, readOnce] = [false, true];
+      needsFullScan = false;
+      readOnce = true;
     } else if (blocks[0]) {
       await reread(described, blocks[0]);
       // After a burst of rows, the newest are shown at once. The sweep reads those in between.
       if (isUnread(blocks[0])) await reread(described, blocks[0]);
-      owesComparing ||= blocks.length > 1;
+      needsComparing ||= blocks.length > 1;
     }
     // If a full scan is due and few blocks are known, begin it now rather than in the background:
     // read all of a small table, or the newest rows of a large one.
-    if (!isInBulk && owesFullScan && !fullScan && blocks.length <= 2)
+    if (!isInBulk && needsFullScan && !fullScan && blocks.length <= 2)
       await scan(described, (extent) => (extent.below - extent.from > SMALL ? FIRST_ROWS : SMALL));
   }
 
@@ -257,12 +273,12 @@ export function followTable(
     async refreshOpenRows() {
       if (table?.hasRowids && table.open !== null && blocks[0]) await rereadOpen(table);
     },
-    owesSweep,
+    needsSweep,
     async sweep() {
       if (!table) return;
       const unread = blocks.find(isUnread);
-      if (unread && !owesFullScan) await reread(table, unread);
-      else if (fullScan || owesFullScan) await scan(table, () => SMALL);
+      if (unread && !needsFullScan) await reread(table, unread);
+      else if (fullScan || needsFullScan) await scan(table, () => SMALL);
       else await compare(table);
     },
     progress() {
@@ -274,11 +290,12 @@ export function followTable(
       const reached = Math.max(from, Math.min(below, blocks.at(-1)?.from ?? below));
       return { done: below - reached, total: below - from };
     },
-    readOnce: () => (readOnce ||= !owesSweep()),
+    readOnce: () => (readOnce ||= !needsSweep()),
     isBehind,
     adopt: (block) => blocks.push(block),
     requireFullScan() {
-      [owesFullScan, readOnce] = [true, false];
+      needsFullScan = true;
+      readOnce = false;
       for (const block of blocks) block.digest = "";
     },
     saved: () => ({

@@ -11,7 +11,7 @@ import { readLayout, type Layout, type Table } from "./layout";
 
 export interface TablesFollower extends Pick<
   TableFollower,
-  "refreshOpenRows" | "owesSweep" | "readOnce" | "isBehind"
+  "refreshOpenRows" | "needsSweep" | "readOnce" | "isBehind"
 > {
   refresh: () => Promise<Layout>;
   /** Does one step of the sweep for each table that has one due. */
@@ -106,7 +106,7 @@ export function followTables(
     },
     async sweep() {
       for (const [name, follower] of followers)
-        if (!isInBulk(name) && follower.owesSweep()) await follower.sweep();
+        if (!isInBulk(name) && follower.needsSweep()) await follower.sweep();
       if (bulk && !(await bulk.step(followers))) bulk = null;
     },
     saved: () => [...followers.values()].map((follower) => follower.saved()),
@@ -114,7 +114,7 @@ export function followTables(
       const left = sumOf(unread(), ({ done, total }) => total - done);
       return expected ? { done: Math.max(0, expected - left), total: expected } : null;
     },
-    owesSweep: () => Boolean(bulk) || [...followers.values()].some((each) => each.owesSweep()),
+    needsSweep: () => Boolean(bulk) || [...followers.values()].some((each) => each.needsSweep()),
     isBehind: () => [...followers.values()].some((each) => each.isBehind()),
     readOnce: () => unread().length === 0,
   };

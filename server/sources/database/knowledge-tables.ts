@@ -14,7 +14,8 @@ const decisions: Mapping = {
   },
   read(row) {
     const key = row.text("decision_key") ?? "";
-    const [stated, derivesFrom] = [row.text("derives_from"), row.text("_parent")];
+    const stated = row.text("derives_from");
+    const derivesFrom = row.text("_parent");
     if (stated !== null && derivesFrom === null) row.caveats.push(UNKNOWN_PARENT + stated);
     return recordFact(key, {
       kind: "decisions",

@@ -100,7 +100,8 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
   }
 
   function status(state: "reading" | "current" | "failing", modified: Date | null): Fact[] {
-    const [parts, schemaVersion] = [layout?.tables.length ?? 0, layout?.schemaVersion ?? null];
+    const parts = layout?.tables.length ?? 0;
+    const schemaVersion = layout?.schemaVersion ?? null;
     const progress = state === "failing" ? null : tables.progress();
     return [
       sourceFact(whole, modified, { type: "database", state, parts, schemaVersion }, progress),
@@ -158,7 +159,7 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
     if (current) sweepFailingSince = null;
     if (sweepFailingSince !== null && knownProblem() !== null) return;
     const facts = status(current && !tables.isBehind() ? "current" : "reading", modified);
-    const stamp = tables.owesSweep() ? "" : (seen ?? "");
+    const stamp = tables.needsSweep() ? "" : (seen ?? "");
     emit([...(stamp ? tables.saved() : []), { ...replaceBatch(factStore, whole, facts), stamp }]);
     stamped = stamp !== "";
     if (hasSentChanges && current) await sleep(COMMIT_DELAY_MS);
@@ -192,18 +193,18 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
     return failure?.reportedOn !== state || performance.now() - failure.tried > RETRY_MS;
   }
 
-  const owesSweep = (): boolean => !stopped && failure === null && tables.owesSweep();
+  const needsSweep = (): boolean => !stopped && failure === null && tables.needsSweep();
 
   function attempt(sweeping: boolean): Promise<boolean> {
     return oneAtATime(async () => {
       try {
-        return worthReading() && (!sweeping || owesSweep()) && (await turn(sweeping));
+        return worthReading() && (!sweeping || needsSweep()) && (await turn(sweeping));
       } catch (error) {
         if (!stopped) fail(error, sweeping);
         return false;
       } finally {
-        if (!owesSweep()) access.release();
-        if (!owesSweep() || tables.readOnce()) markRead();
+        if (!needsSweep()) access.release();
+        if (!needsSweep() || tables.readOnce()) markRead();
       }
     });
   }
@@ -211,11 +212,11 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
   const sweep = coalesce(async () => {
     const isFirst = !tables.readOnce();
     let workMs = 0;
-    for (let step = 0, goesOn = owesSweep(); goesOn; step++) {
+    for (let step = 0, goesOn = needsSweep(); goesOn; step++) {
       if (step % BUSY_SWEEP.steps === 0) await timeToSweep();
       await backgroundTurn({ eager: !tables.readOnce() });
       const began = performance.now();
-      goesOn = (await attempt(true)) && owesSweep();
+      goesOn = (await attempt(true)) && needsSweep();
       workMs += performance.now() - began;
     }
     if (!isFirst)
@@ -241,7 +242,7 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
 
   const sync = coalesce(async () => {
     for (writingSince = performance.now(); await attempt(false);) {
-      if (owesSweep()) void sweep();
+      if (needsSweep()) void sweep();
       await sleep(restMs());
       await rereadTurn();
     }

@@ -82,7 +82,8 @@ export function examine(site: Site, path: string, context: SourceContext): Exami
   if (!stamp) return { batch: known && removeBatch(factStore, part), unsettled: false };
   if (stamp.text === known?.stamp) return { batch: null, unsettled: false };
 
-  const [fresh, writing] = [changedWithin(stamp, TICK_MS), changedWithin(stamp, WRITING_MS)];
+  const fresh = changedWithin(stamp, TICK_MS);
+  const writing = changedWithin(stamp, WRITING_MS);
   try {
     const facts = readFile(part, stamp, context);
     const batch = known

@@ -114,7 +114,8 @@ export function followFiles(
    */
   function examineSome(again: string[]): { taken: number; changed: number } {
     const batches: ChangeBatch[] = [];
-    let [taken, bytes] = [0, 0];
+    let taken = 0;
+    let bytes = 0;
     for (const path of due.take()) {
       const { batch, unsettled, bytesRead = 0 } = examine(site, path, context);
       if (unsettled) again.push(path);
@@ -132,7 +133,8 @@ export function followFiles(
   /** Reads files until none is due, and returns how many had changed. */
   async function examineDue(): Promise<number> {
     const again: string[] = [];
-    let [done, changed] = [0, 0];
+    let done = 0;
+    let changed = 0;
     while (!stopped) {
       const turn = examineSome(again);
       const becomesBurst = changed <= BURST && changed + turn.changed > BURST;
@@ -180,7 +182,8 @@ export function followFiles(
 
   const sync = coalesce(async () => {
     const began = performance.now();
-    const [everything, isFirstRead] = [began >= fullScanAt, !readOnce];
+    const everything = began >= fullScanAt;
+    const isFirstRead = !readOnce;
     try {
       assertPresent();
       if (isFirstRead) await examineNewest();
@@ -222,7 +225,8 @@ export function followFiles(
   if (restOfFolder) emit([upsertBatch(factStore, whole, [status("reading")])]);
   void restOfFolder?.then(() => {
     // A full scan ends by reporting the state.
-    [isRestRead, fullScanAt] = [true, 0];
+    isRestRead = true;
+    fullScanAt = 0;
     if (!stopped) void sync();
   });
 

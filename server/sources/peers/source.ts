@@ -108,7 +108,8 @@ export function followPeer(
       owner = agent;
       dueAt.card = 0;
     }
-    const [status, rows] = [partOf(STATUS), partOf(STATUS, "recent_messages")];
+    const status = partOf(STATUS);
+    const rows = partOf(STATUS, "recent_messages");
     const reason = `${counted(leftOut, "row")} without the columns that identify a record`;
     const skipped = leftOut > 0 ? [skippedFact(status, reason)] : [];
     emit(() => [

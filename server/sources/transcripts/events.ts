@@ -216,11 +216,6 @@ export function readLine(value: unknown, session: string): TranscriptLine | null
     return { at: null, cwd, events: [] };
   const at = Date.parse(line.timestamp ?? "");
   if (!(at >= 0) || (type !== "attachment" && !line.message)) return null;
-  const events =
-    type === "assistant"
-      ? ofAssistant(line, at, session)
-      : type === "user"
-        ? ofUser(line)
-        : ofHook(line);
-  return { at, cwd, events };
+  if (type === "assistant") return { at, cwd, events: ofAssistant(line, at, session) };
+  return { at, cwd, events: type === "user" ? ofUser(line) : ofHook(line) };
 }

@@ -3,7 +3,8 @@ import { decode } from "@/server/platform/json-file";
 
 /** A file is read in slices of at least this size, each of which ends at the end of a line. */
 const SLICE_BYTES = 512 * 1024;
-const [LINE_FEED, CARRIAGE_RETURN] = [10, 13];
+const LINE_FEED = 10;
+const CARRIAGE_RETURN = 13;
 const HEAD_BYTES = 200;
 /** Most of a transcript's bytes are bookkeeping, whose lines can be told by their start. */
 const BOOKKEEPING =

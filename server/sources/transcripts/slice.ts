@@ -54,8 +54,10 @@ export function fillSlice(
   const calls = new Map<string, ModelCall>();
   for (const line of lines) {
     const at = line.at ?? slice.last;
-    if (line.at !== null)
-      [slice.first, slice.last] = [Math.min(slice.first, at), Math.max(slice.last, at)];
+    if (line.at !== null) {
+      slice.first = Math.min(slice.first, at);
+      slice.last = Math.max(slice.last, at);
+    }
     const setEnding = (
       status: "unfinished" | "completed" | "failed",
       error: string | null = null,

@@ -30,10 +30,13 @@ export function followTranscripts(
   const root = transcriptsRoot(folder);
   const partOf = (path: string): Part => ({ root, folder, owner: null, path, table: null });
   const whole = partOf(".");
-  /** The files to read. Scans add to `due`. Watchers add to `changed`, which is read first. */
-  const [due, changed] = [new Set<string>(), new Set<string>()];
+  /** The files that scans have found, and that are still to be read. */
+  const due = new Set<string>();
+  /** The files that watchers have reported. They are read first. */
+  const changed = new Set<string>();
   const sitesByCwd = new Map<string, Site | null>();
-  let [stopped, isFirstRead] = [false, true];
+  let stopped = false;
+  let isFirstRead = true;
 
   function siteAt(cwd: string): Site | null {
     if (!sitesByCwd.has(cwd)) sitesByCwd.set(cwd, siteOf(cwd, sites()));

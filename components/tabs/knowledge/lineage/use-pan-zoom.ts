@@ -29,7 +29,8 @@ export function usePanZoom(
   );
 
   function show(smallest: number): void {
-    const [outer, inner] = [frame.current, content.current];
+    const outer = frame.current;
+    const inner = content.current;
     if (!outer || !inner) return;
     const { clientWidth: width, clientHeight: height } = outer;
     const fitting = Math.min(width / inner.offsetWidth, height / inner.offsetHeight, LARGEST_FIT);
@@ -49,7 +50,8 @@ export function usePanZoom(
 
   const open = useEffectEvent(() => show(SMALLEST_WHOLE));
   useEffect(() => {
-    const [outer, inner] = [frame.current, content.current];
+    const outer = frame.current;
+    const inner = content.current;
     if (!outer || !inner) return;
     behaviour.on("zoom", ({ transform: { x, y, k } }: D3ZoomEvent<HTMLDivElement, unknown>) => {
       inner.style.transform = `translate(${x}px, ${y}px) scale(${k})`;

@@ -30,7 +30,8 @@ export function BurnDownPanel(): ReactNode {
       values: hasUntimed ? [open, closed, untimed] : [open, closed],
     };
   });
-  const [open, last] = [data.open - data.undated, rows.at(-1)];
+  const open = data.open - data.undated;
+  const last = rows.at(-1);
   const raised = data.dated;
   if (holdsToday && last && last.values[0] !== open) {
     const values = [open, raised - open, ...(hasUntimed ? [0] : [])];

@@ -57,7 +57,8 @@ function PastMesh({ past }: { past: AsOf }): ReactNode {
     <>
       <Figures long>
         {PastFigure.options.map((name) => {
-          const [part, { kind, query, total }] = [past[name], past.lists[name]];
+          const part = past[name];
+          const { kind, query, total } = past.lists[name];
           return (
             <Figure
               key={name}

@@ -47,7 +47,8 @@ function DatedCounts({ dated }: Digest): ReactNode {
       .filter(({ kind, count }) => count === 0 && isRecorded(kind) === hasRecords)
       .map(({ label }) => label.toLowerCase())
       .join(", ");
-  const [none, unknown] = [labelsOfZeros(true), labelsOfZeros(false)];
+  const none = labelsOfZeros(true);
+  const unknown = labelsOfZeros(false);
   if (some.length === 0) {
     return <NoData title="Nothing new">No record is dated after that.</NoData>;
   }

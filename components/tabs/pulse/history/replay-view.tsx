@@ -47,7 +47,8 @@ function Replay({ session, page }: { session: string; page: Page<Message> }): Re
           within={{ session }}
           packets={(nodes) =>
             current.to.map((name) => {
-              const [from, to] = [nodes.get(current.from), nodes.get(name)];
+              const from = nodes.get(current.from);
+              const to = nodes.get(name);
               const tone = agentTone(agents, current.from);
               return from && to ? (
                 <Packet

@@ -40,7 +40,9 @@ export function writeRows(
   const file = join(job.scratch, ROWS_FILE);
   const encoder = encoderFor(format, columns);
   writeFileSync(file, encoder.opening);
-  let [rows, bytes, unwritten] = [0, 0, ""];
+  let rows = 0;
+  let bytes = 0;
+  let unwritten = "";
   for (const row of found) {
     const text = encoder.row(row);
     bytes += Buffer.byteLength(text);
