@@ -124,13 +124,16 @@ function aboutAgent(agent: Agent, approvals: Approval[], now: number): Attention
 
 /**
  * The agents that a pause is not known to have stopped. An unconfirmed pause is left out if the
- * agent has halted, or is known only from other agents' messages.
+ * agent has halted, is retired, or is known only from other agents' messages.
  */
 export function unstoppedAmong(agents: Agent[]): Agent[] {
   return agents.filter(
-    ({ pauseEffect, status, watched, at }) =>
+    ({ pauseEffect, status, watched, at, retired }) =>
       pauseEffect === "ignored" ||
-      (pauseEffect === "unconfirmed" && status !== "halted" && (watched || at !== null)),
+      (pauseEffect === "unconfirmed" &&
+        status !== "halted" &&
+        !retired &&
+        (watched || at !== null)),
   );
 }
 

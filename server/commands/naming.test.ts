@@ -2,10 +2,13 @@ import { expect, test } from "vitest";
 import { DecisionBody, NamingBody } from "@/lib/api/commands";
 import { DirectiveBody } from "@/lib/api/directives";
 import { TriageBody } from "@/lib/api/triage";
+import { unstoppedAmong } from "@/lib/live/attention";
 import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
 import { journalFileIn } from "@/server/journal/file";
 import { mergeSuggestions } from "@/server/queries/merge-suggestions";
+import { livenessOf } from "@/server/queries/subsystem-checks";
 import { createAgent } from "@/testing/agent-folder";
+import { apiOn } from "@/testing/api";
 import { ask } from "@/testing/asking";
 import { servicesOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
@@ -94,6 +97,23 @@ test("a retired agent needs no attention and gets no directive to all, until it 
   expect(mesh.all("directives")).toMatchObject([{ to: ["ibis"] }]);
   heron.heartbeat(new Date(Date.now() + 1000));
   await expect.poll(() => mesh.total("agents", "retired=true")).toBe(0);
+});
+
+test("a retired agent fails no diagnosis, is no doubt about a pause, and is marked in metrics", async () => {
+  const heron = createAgent(scratchFolder(), "heron");
+  heron.heartbeat(new Date("2026-01-01"));
+  const { mesh, name } = await setUp(heron.folder);
+  const { url } = await apiOn(mesh.engine);
+  const seen = async () => ({
+    liveness: livenessOf(mesh.all("agents")).map(({ result }) => result),
+    unstopped: unstoppedAmong([{ ...mesh.all("agents")[0], pauseEffect: "unconfirmed" }]).length,
+    metric: /^compositor_agent_retired.* (\d)$/m.exec(
+      await (await fetch(`${url}/metrics`)).text(),
+    )?.[1],
+  });
+  expect(await seen()).toEqual({ liveness: ["fail"], unstopped: 1, metric: "0" });
+  await name("heron", "retire");
+  await expect.poll(seen).toEqual({ liveness: ["no data"], unstopped: 0, metric: "1" });
 });
 
 test.skipIf(!hasCorpus)(

@@ -2,7 +2,8 @@ import type { Diagnosis, Subsystem } from "@/lib/diagnostics/model";
 import { type DiagnosticCheck, resultsOf } from "@/lib/diagnostics/results";
 import { titleOf } from "@/lib/model/catalogue";
 import type { Agent, AgentStatus } from "@/lib/model/kinds/agents";
-import type { Kind, MeshRecord } from "@/lib/model/record";
+import type { Kind } from "@/lib/model/record";
+import { cutTo } from "@/lib/text/cut";
 import { DAY, isoTime } from "@/lib/time/moment";
 import { minuteBucketAt } from "@/server/index/minute-bucket";
 import { tablesOf } from "@/server/index/schema";
@@ -22,15 +23,20 @@ const LIVENESS: Record<AgentStatus, Pick<Diagnosis, "result" | "remedy">> = {
   unknown: { result: "no data", remedy: "Have it write a heartbeat, and watch its whole folder." },
 };
 
+const RETIRED = {
+  detail: "An operator has retired it, so it is not expected to run.",
+  result: "no data",
+  remedy: "If it should run, restore it on its page.",
+} as const;
+
 export function livenessOf(agents: Agent[]): Diagnosis[] {
   return agents
     .filter(({ watched, at }) => watched || at !== null)
-    .map(({ kind, id, status, reason }) => ({
+    .map(({ kind, id, status, reason, retired }) => ({
       area: "liveness",
       check: "Liveness",
       agent: id,
-      detail: `It is ${status}. ${reason}`,
-      ...LIVENESS[status],
+      ...(retired ? RETIRED : { detail: `It is ${status}. ${reason}`, ...LIVENESS[status] }),
       record: { kind, id },
     }));
 }
@@ -49,6 +55,7 @@ interface Probe extends DiagnosticCheck {
 /** Each check stops counting here, so that its time does not grow with the mesh. */
 const MOST = 10_000;
 const MOST_EXAMPLES = 3;
+const LONGEST_EXAMPLE = 100;
 
 const PROBES: Record<Subsystem, Probe[]> = {
   sources: [
@@ -172,11 +179,6 @@ const PROBES: Record<Subsystem, Probe[]> = {
   ],
 };
 
-function nameOf(record: MeshRecord): string {
-  const title = titleOf(record);
-  return title.length > 100 ? `${title.slice(0, 100)}…` : title;
-}
-
 export function subsystemChecks(reader: Reader, subsystem: Subsystem, now: number): Diagnosis[] {
   const { none, noData } = resultsOf(subsystem, null);
   const times = {
@@ -196,6 +198,7 @@ export function subsystemChecks(reader: Reader, subsystem: Subsystem, now: numbe
     const total = reader.value<number>(counting, times) ?? 0;
     const found = total === MOST ? `${about.found}, counted no further` : about.found;
     const record = newest[0] && { kind, id: newest[0].id };
-    return { ...none(check, newest.map(nameOf), { ...about, found }, total), record };
+    const examples = newest.map((each) => cutTo(titleOf(each), LONGEST_EXAMPLE));
+    return { ...none(check, examples, { ...about, found }, total), record };
   });
 }

@@ -114,6 +114,7 @@ async function meshMetrics({ views: { full } }: Engine): Promise<Registry> {
       AgentStatus.options.map((status): Sample => [status === its, { agent, status }]),
     ),
   );
+  agentGauge("retired", "Whether an operator has retired it.", ({ retired }) => retired);
   agentGauge("report_timestamp_seconds", "An agent's last report.", ({ at }) => seconds(at));
   agentGauge("backlog_messages", "Its unprocessed messages.", ({ backlog }) => backlog);
   agentGauge("budget_spent", "What it has spent.", ({ budget }) => budget?.spent);

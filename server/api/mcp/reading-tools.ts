@@ -99,7 +99,13 @@ export function addReadingTools(
       const { mesh, agents, attention } = (await channel.snapshot()).summary;
       return {
         ready: mesh.ready,
-        agents: agents.map(({ id, status, reason, at }) => ({ id, status, reason, at })),
+        agents: agents.map(({ id, status, reason, at, retired }) => ({
+          id,
+          status,
+          reason,
+          at,
+          retired,
+        })),
         attention: attention.map(({ severity, title, detail }) => ({ severity, title, detail })),
       };
     },
