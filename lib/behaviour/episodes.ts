@@ -20,7 +20,7 @@ export type Attempt = Pick<
 
 const ACTING = ["action", "retry"];
 const JUDGING = ["tool_result", "validation"];
-const CLOSING = ["completion", "handoff", "blocker"];
+const CLOSING = ["handoff", "blocker"];
 /** An episode with this many actions and no success was costly. */
 const MANY_ACTIONS = 3;
 const MOST_ROOTS = 50;
@@ -49,7 +49,7 @@ export function isUnjudged({ category, result }: BehaviourEvent): boolean {
 }
 
 function claimsCompletion({ category, type }: BehaviourEvent): boolean {
-  return type === "completion_claim" || (category === "completion" && type === null);
+  return category === "completion" || type === "completion_claim";
 }
 
 function endsEpisode(event: BehaviourEvent): boolean {

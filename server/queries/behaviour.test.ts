@@ -133,6 +133,22 @@ test("claims need evidence that stands, and agreement needs sources of its own",
   ]);
 });
 
+test("a completion of any type is a claim, and its own digest does not support it", async () => {
+  const claim = { event_type: "completion_attempted", payload: { evidence_reference: "9f2c" } };
+  const mesh = await withEvents([
+    ["a", "validation", "winch", { result: "pass" }],
+    ["a", "completion", "winch", { ...claim, evidence_refs: ["e0"] }],
+    ["a", "contradiction", "winch", { invalidates: "e0" }],
+    ["b", "completion", "winch", { ...claim, evidence_refs: [] }],
+  ]);
+  expect(found(mesh).findings).toMatchObject([
+    {
+      rate: { hits: 1, cases: 2 },
+      evidence: [{ evidence: "All the evidence for its claim was contradicted." }],
+    },
+  ]);
+});
+
 test("an id that each task uses anew names the event of its own task", async () => {
   const claim = { event_id: "1", evidence_refs: ["log"] };
   const mesh = await withEvents([

@@ -56,6 +56,8 @@ function eventOf(fields: Fields): PlacedEvent {
   const loose = (name: string): string | null =>
     fields.raw(name) === null ? null : words(fields.raw(name));
   const refs = (name: string): string[] => fields.list(name).map(words).filter(Boolean);
+  // Beside `evidence_refs`, the payload's reference is a digest of the claim, and not evidence.
+  const cited = refs("evidence_refs");
   return {
     key: plain(required("event_id")),
     at: new Date(needed(fields, fields.moment("timestamp"), "timestamp")).toISOString(),
@@ -67,7 +69,7 @@ function eventOf(fields: Fields): PlacedEvent {
     type: fields.text("event_type")?.toLowerCase() ?? null,
     subject: loose("subject") ?? loose("payload.action_fingerprint"),
     result: resultOf(fields),
-    evidence: [...new Set([...refs("evidence_refs"), ...refs("payload.evidence_reference")])],
+    evidence: [...new Set(cited.length > 0 ? cited : refs("payload.evidence_reference"))],
     invalidates: refs("invalidates"),
     uncertainty: loose("uncertainty"),
   };
