@@ -21,19 +21,34 @@ export type Attempt = Pick<
 const ACTING = ["action", "retry"];
 const JUDGING = ["tool_result", "validation"];
 const CLOSING = ["handoff", "blocker"];
+/**
+ * These types only remark on earlier events, although their categories are those of an action, a
+ * result or a blocker.
+ */
+const REMARKS = [
+  ...["action_accounting_recorded", "support_action_recorded", "progress_relation_fused"],
+  ...["attempt_failure_recorded", "recovery_epoch_recorded"],
+  ...["host_blocker_recorded", "host_blocker_cleared"],
+  ...["system_one_outcome", "behavior_intervention_assessed"],
+];
 /** An episode with this many actions and no success was costly. */
 const MANY_ACTIONS = 3;
 const MOST_ROOTS = 50;
 const SUCCESS =
-  /^(success(ful(ly)?)?|succeed(ed|s)?|pass(ed|es|ing)?|ok|done|completed?|verified|confirmed|true|exit 0$)(?![a-z])/;
+  /^(success(ful(ly)?)?|succeed(ed|s)?|pass(ed|es|ing)?|ok|done|completed?|verified|validated|confirmed|changed|good|true|exit 0$)(?![a-z])/;
+const FAILURE =
+  /^(fail|error|timeout|timed|denied|blocked|rejected|bad$|false|non-?zero|exit -?[1-9])/;
+
+function isAmong(categories: string[], { category, type }: BehaviourEvent): boolean {
+  return categories.includes(category) && !REMARKS.includes(type ?? "");
+}
 
 /** What a result means, by its first word. */
 export function outcomeIn(result: string): Episode["outcome"] | "not applicable" {
   const said = result.toLowerCase();
   if (/^(not[-_ ]?applicable|n\/a)/.test(said)) return "not applicable";
   if (/^(no[-_ ]?(change|op(eration)?(?![a-z])|effect)|unchanged)/.test(said)) return "no change";
-  if (/^(fail|error|timeout|timed|denied|blocked|rejected|false|non-?zero|exit -?[1-9])/.test(said))
-    return "failure";
+  if (FAILURE.test(said)) return "failure";
   return SUCCESS.test(said) ? "success" : null;
 }
 
@@ -44,8 +59,8 @@ function outcomeOf({ category, result }: BehaviourEvent): Episode["outcome"] {
 }
 
 /** Whether an event should state a result, but has none that is understood. */
-export function isUnjudged({ category, result }: BehaviourEvent): boolean {
-  return JUDGING.includes(category) && outcomeIn(result ?? "") === null;
+export function isUnjudged(event: BehaviourEvent): boolean {
+  return isAmong(JUDGING, event) && outcomeIn(event.result ?? "") === null;
 }
 
 function claimsCompletion({ category, type }: BehaviourEvent): boolean {
@@ -53,11 +68,10 @@ function claimsCompletion({ category, type }: BehaviourEvent): boolean {
 }
 
 function endsEpisode(event: BehaviourEvent): boolean {
-  const { category } = event;
   return (
-    CLOSING.includes(category) ||
+    isAmong(CLOSING, event) ||
     claimsCompletion(event) ||
-    (JUDGING.includes(category) && outcomeOf(event) !== null)
+    (isAmong(JUDGING, event) && outcomeOf(event) !== null)
   );
 }
 
@@ -122,7 +136,7 @@ export function episodesOf(unordered: PlacedEvent[], aliases: Aliases): Attempt[
     return splitIntoEpisodes(own).map((placed): Attempt => {
       const [{ task, agent, session }] = placed;
       const last = placed.at(-1) ?? placed[0];
-      const actions = placed.filter(({ category }) => ACTING.includes(category));
+      const actions = placed.filter((event) => isAmong(ACTING, event));
       const approach = actions.at(-1)?.subject ?? last.subject;
       const claimed = claimsCompletion(last);
       const outcome = endsEpisode(last) && !claimed ? outcomeOf(last) : null;

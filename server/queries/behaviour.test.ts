@@ -85,6 +85,36 @@ test("a result that is not understood is counted and named, and one that does no
   expect(mesh.all("episodes")).toMatchObject([{ outcome: null, caveats: [words] }]);
 });
 
+test("a remark on a result is no action, result or failure of its own", async () => {
+  const remark = (category, event_type, result_class) => [
+    ...["dock", category, "winch"],
+    { event_type, evidence_refs: ["e1"], payload: { result_class } },
+  ];
+  const mesh = await withEvents([
+    ["dock", "action", "winch"],
+    ["dock", "tool_result", "winch", { payload: { result_class: "failure" } }],
+    remark("tool_result", "action_accounting_recorded", "direct"),
+    remark("retry", "attempt_failure_recorded", "failure"),
+    remark("blocker", "host_blocker_recorded", "active"),
+    remark("blocker", "host_blocker_cleared", "resolved"),
+    remark("validation", "behavior_intervention_assessed"),
+  ]);
+  expect([found(mesh).findings, mesh.all("skipped")]).toEqual([[], []]);
+  expect(mesh.all("episodes", "sort=at").map(({ outcome }) => outcome)).toEqual(["failure", null]);
+});
+
+test.each([
+  [{ result_class: "completion_boundary", progress_class: "VALIDATION_EVIDENCE" }, "success"],
+  [{ outcome: "FAIL", progress_class: "VALIDATION_EVIDENCE" }, "failure"],
+  [{ result_class: "validated" }, "success"],
+  [{ result_class: "changed" }, "success"],
+  [{ outcome: "good" }, "success"],
+  [{ outcome: "bad" }, "failure"],
+])("the payload %j is a %s", async (payload, outcome) => {
+  const { all } = await withEvents([["dock", "validation", "winch", { payload }]]);
+  expect(all("episodes")).toMatchObject([{ outcome, caveats: [] }]);
+});
+
 test("a word that only begins like a success, or like no change, is not understood", () => {
   const others = ["password rejected", "passive", "successor missing", "no_opinion"];
   expect(others.filter(outcomeIn)).toEqual([]);

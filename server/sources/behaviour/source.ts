@@ -30,7 +30,7 @@ function words(value: unknown): string {
   return typeof value === "string" ? plain(value) : JSON.stringify(value);
 }
 
-/** Schema 2.9 has the result in `payload`, and older events in `result`. */
+/** Schema 2 has the result in `payload`, and older events in `result`. */
 const RESULT_FIELDS = [
   ...["payload.outcome", "payload.result_class", "payload.exit_state"],
   ...["result.status", "result.outcome", "result.success", "result"],
@@ -44,6 +44,8 @@ function resultOf(fields: Fields): string | null {
     const isExitCode = name === "payload.exit_state" && /^-?\d+$/.test(words(value));
     return isExitCode ? `exit ${words(value)}` : words(value);
   });
+  // A validator that passes names the kind of its evidence as its result, and has this class.
+  if (fields.raw("payload.progress_class") === "VALIDATION_EVIDENCE") given.push("validated");
   return given.find((result) => outcomeIn(result) !== null) ?? given[0] ?? null;
 }
 
