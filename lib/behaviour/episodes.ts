@@ -11,6 +11,7 @@ export interface PlacedEvent extends BehaviourEvent {
   task: string;
   agent: string;
   session: string | null;
+  tool: string | null;
 }
 
 export type Attempt = Pick<
@@ -132,20 +133,28 @@ export function episodesOf(unordered: PlacedEvent[], aliases: Aliases): Attempt[
   const workOf = ({ task, agent }: PlacedEvent): string =>
     JSON.stringify([task, canonicalName(agent, aliases)]);
   return groupsOf(all, workOf).flatMap((own) => {
-    const failures = new Map<string | null, number>();
+    /** How often each way has failed on each subject, since any other result for that subject. */
+    const failures = new Map<string | null, Map<string, number>>();
     return splitIntoEpisodes(own).map((placed): Attempt => {
       const [{ task, agent, session }] = placed;
       const last = placed.at(-1) ?? placed[0];
       const actions = placed.filter((event) => isAmong(ACTING, event));
-      const approach = actions.at(-1)?.subject ?? last.subject;
+      const subject = actions.at(-1)?.subject ?? last.subject;
+      const tool = actions.at(-1)?.tool ?? last.tool;
+      const approach = tool && subject ? `${tool} on ${subject}` : (subject ?? tool);
       const claimed = claimsCompletion(last);
       const outcome = endsEpisode(last) && !claimed ? outcomeOf(last) : null;
       const marks: Episode["marks"] = [];
 
       if (placed.some(({ category }) => category === "correction")) failures.clear();
       if (outcome !== null && approach !== null) {
-        const earlier = failures.get(approach) ?? 0;
-        failures.set(approach, outcome === "failure" ? earlier + 1 : 0);
+        // A blocker that follows no action is not another attempt at what failed before it.
+        const isLoneBlocker = last.category === "blocker" && actions.length === 0;
+        const way = JSON.stringify(isLoneBlocker ? [last.type] : tool);
+        const ways = failures.get(subject) ?? new Map<string, number>();
+        const earlier = ways.get(way) ?? 0;
+        if (outcome === "failure") failures.set(subject, ways.set(way, earlier + 1));
+        else failures.delete(subject);
         const again = outcome === "failure" && earlier > 0;
         marks.push({
           pattern: "repeated-failure",
@@ -160,7 +169,7 @@ export function episodesOf(unordered: PlacedEvent[], aliases: Aliases): Attempt[
       }
 
       const affirms = claimed || (last.category === "validation" && outcome === "success");
-      const events = placed.map(({ task, agent, session, ...event }) => event);
+      const events = placed.map(({ task, agent, session, tool, ...event }) => event);
       return {
         task,
         agent,

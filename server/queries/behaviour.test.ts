@@ -58,6 +58,26 @@ test.each([
   expect(mesh.all("skipped")).toEqual([]);
 });
 
+test.each(["weir", undefined])("on the subject %s, an approach is one tool", async (subject) => {
+  const call = (task, tool_type, result_class) => [
+    [task, "action", subject, { payload: { tool_type } }],
+    [task, "tool_result", subject, { payload: { tool_type, result_class } }],
+  ];
+  const blocker = (event_type) => ["ended", "blocker", subject, { event_type }];
+  const mesh = await withEvents([
+    ...["read", "test"].flatMap((tool) => call("varied", tool, "failure")),
+    ...call("mended", "test", "failure"),
+    ...call("mended", "write", "success"),
+    ...call("mended", "test", "failure"),
+    ...["test", "read", "test"].flatMap((tool) => call("stuck", tool, "failure")),
+    ...call("ended", "test", "failure"),
+    ...["completion_blocked_by_evidence", "task_terminated"].map(blocker),
+  ]);
+  expect(mesh.all("episodes", "patterns=repeated-failure")).toMatchObject([
+    { task: "stuck", approach: subject ? "test on weir" : "test" },
+  ]);
+});
+
 test("a failure repeats across an agent's names, for as long as they are one agent", async () => {
   const failure = (agent_id) => ["dock", "tool_result", "winch", { agent_id, result: "fail" }];
   const events = [failure("egret"), failure("heron")];

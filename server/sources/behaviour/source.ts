@@ -70,6 +70,7 @@ function eventOf(fields: Fields): PlacedEvent {
     category,
     type: fields.text("event_type")?.toLowerCase() ?? null,
     subject: loose("subject") ?? loose("payload.action_fingerprint"),
+    tool: loose("payload.tool_type"),
     result: resultOf(fields),
     evidence: [...new Set(cited.length > 0 ? cited : refs("payload.evidence_reference"))],
     invalidates: refs("invalidates"),
