@@ -96,12 +96,24 @@ function stated<W extends string>(
   return words.find((word) => plain(word) === plain(last ?? "")) ?? null;
 }
 
+/** The validations of CAII's skills give a verdict, in other words than the gate decision's. */
+const OTHER_GATE_NAMES = new Map<string, Step["outcome"]>([
+  ["GO", "PASS"],
+  ["CONDITIONAL", "CONDITIONAL_PASS"],
+  ["NO-GO", "FAIL"],
+]);
+
+function gateIn(text: string, label: string): Step["outcome"] {
+  const name = stated(text, label, [...GateDecision.options, ...OTHER_GATE_NAMES.keys()]);
+  return OTHER_GATE_NAMES.get(name ?? "") ?? GateDecision.safeParse(name).data ?? null;
+}
+
 function outcomeIn(text: string, stage: Stage): Step["outcome"] {
   const labels = "outcome|decision|result|status|verdict|action|recommendation";
   // Only the validation and memory stages state these outcomes. Other stages write PASS and
   // "continue" about lesser things, such as one item of a checklist.
   const gate = (label: string): Step["outcome"] =>
-    stage === "validation" ? stated(text, label, GateDecision.options) : null;
+    stage === "validation" ? gateIn(text, label) : null;
   const action = stage === "memory" ? stated(text, "action", PhaseAction.options) : null;
   return (
     gate("gate[ _]decision") ??
