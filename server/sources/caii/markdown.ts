@@ -36,10 +36,14 @@ function splitSections(text: string, start: RegExp): { lead: string; sections: S
 }
 
 const QUADRANT =
-  /^\s*(?:#+ |[-*] )?\**(open|hidden|blind|unknown)\b(?: ?\([^)]*\))?(?:\**:\**|\**\s*$|(?<=^#.*) .*$)(.*)/i;
+  /^\s*(?:#+ |[-*] )?\**((?:un)?known (?:un)?knowns|open|hidden|blind|unknown)\b(?: ?\([^)]*\))?(?:\**:\**|\**\s*$|(?<=^#.*) .*$)(.*)/i;
 
-/** Reads the JSON object in a section. A section of prose gives a reader with no fields. */
-function jsonIn(text: string): Fields {
+/**
+ * Reads a section's JSON object, from its fenced block if it has one. A section of prose gives a
+ * reader with no fields.
+ */
+function jsonIn(section: string): Fields {
+  const text = /^```json\n([^]*?)^```/im.exec(section)?.[1] ?? section;
   try {
     return fieldsOf(
       parseJson(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1)).value,
@@ -54,18 +58,18 @@ function jsonIn(text: string): Fields {
 function readJohari(text: string): Step["johari"] {
   const { sections } = splitSections(text, QUADRANT);
   const json = jsonIn(text);
-  const quadrant = (name: string): string | null =>
-    sections.find(({ title }) => title.toLowerCase() === name)?.text ||
+  const quadrant = (name: string, other: string): string | null =>
+    sections.find(({ title }) => [name, other].includes(title.toLowerCase()))?.text ||
     json
-      .list(name)
+      .list(name, other.replace(" ", "_"))
       .map((item) => (typeof item === "string" ? item : JSON.stringify(item)))
       .join("\n\n") ||
     null;
   return {
-    open: quadrant("open"),
-    hidden: quadrant("hidden"),
-    blind: quadrant("blind"),
-    unknown: quadrant("unknown"),
+    open: quadrant("open", "known knowns"),
+    hidden: quadrant("hidden", "known unknowns"),
+    blind: quadrant("blind", "unknown knowns"),
+    unknown: quadrant("unknown", "unknown unknowns"),
   };
 }
 
@@ -157,7 +161,10 @@ function readQuestions(text: string): string[] {
 }
 
 export function readStep(text: string, stage: Stage): Omit<Step, "stage" | "transition" | "at"> {
-  const { sections } = splitSections(text, /^ {0,3}##\s+(Section\s+\d.*)/i);
+  const headed = (start: RegExp): Section[] => splitSections(text, start).sections;
+  const outer = headed(/^ {0,3}##\s+(Section\s+\d.*)/i);
+  // Some of CAII's prompts give the headings one level lower, and CAII reads those too.
+  const sections = outer.length > 0 ? outer : headed(/^ {0,3}###\s+(Section\s+\d.*)/i);
   const section = (number: number): string | undefined =>
     sections.find(({ title }) => /\d+/.exec(title)?.[0] === String(number))?.text;
   return {

@@ -41,6 +41,24 @@ test("takes no heading from code, and no outcome from a list of choices", () => 
   expect(step.missing).toHaveLength(3);
 });
 
+test("sections may be one level lower, but not inside a section", () => {
+  expect(readStep(WHOLE.replaceAll("## ", "### "), "analysis")).toEqual(
+    readStep(WHOLE, "analysis"),
+  );
+  const overview = "### Section 2: Gates\nAn outline";
+  expect(readStep(`## Section 1: Step Overview\n${overview}`, "analysis").overview).toBe(overview);
+});
+
+test.each([
+  "### Known Knowns\na\n### Known Unknowns\nb\n### Unknown Knowns\nc\n### Unknown Unknowns\nd",
+  "**Known knowns:** a\n**Known unknowns:** b\n**Unknown knowns:** c\n**Unknown unknowns:** d",
+  '{"known_knowns": "a", "known_unknowns": "b", "unknown_knowns": "c", "unknown_unknowns": "d"}',
+  '```json\n{"open": "a", "hidden": "b", "blind": "c", "unknown": "d"}\n```\nIs it /gates/{id}?',
+])("the window is read from %j", (section) => {
+  const { johari } = readStep(`## Section 2: Johari Summary\n${section}`, "analysis");
+  expect(johari).toEqual({ open: "a", hidden: "b", blind: "c", unknown: "d" });
+});
+
 test("learnings are cut at headings, else at items", () => {
   const titles = (text) => readLearnings(text, "file").map(({ title }) => title);
   expect(titles("# Heuristics\n## Group\n### One\n- a\n### Two\nb")).toEqual(["One", "Two"]);
