@@ -153,6 +153,15 @@ test("a task holds its reports between phases, and names an impasse that is not 
   ]);
 });
 
+test("a workflow's metadata is not a step, whatever its task is called", async () => {
+  const home = createAgent(scratchFolder(), "study", null);
+  for (const task of ["weir", "kelp-research"])
+    home.write(`.claude/memory/${task}-memory.md`, `# WORKFLOW METADATA\n## Task ID: ${task}`);
+  const { all } = await watching(home.folder);
+  const skipped = { reason: "A workflow's metadata, which is not a step" };
+  expect([all("tasks"), all("skipped")]).toMatchObject([[], [skipped, skipped]]);
+});
+
 test("a folder with only CAII's files is a private source, and hides no agent inside it", async () => {
   const home = createAgent(scratchFolder(), "study", null);
   rmSync(`${home.folder}/.agent-identity.json`);

@@ -101,6 +101,9 @@ export function followCaii(site: Site, { factStore, emit }: SourceContext): Runn
     if (file.stamp.type !== "file" || !/\.md$/i.test(file.path))
       return [skippedFact(part, "Not a Markdown file")];
     if (file.path.startsWith(MEMORY)) {
+      // Its name is TASK-memory.md, which is also a step's if the task's name ends like an agent's.
+      if (files.length === 1 && /^\s*# workflow metadata\b/i.test(textOf(file)))
+        return [skippedFact(part, "A workflow's metadata, which is not a step")];
       const task = stepNamed(file.path)?.task;
       return task ? taskFact(task, files) : [skippedFact(part, "Not named TASK-AGENT-memory.md")];
     }
