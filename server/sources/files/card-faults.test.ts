@@ -13,6 +13,7 @@ const sound = {
 test.each([
   [{ personality: "anything more is no fault" }, []],
   [{ url: "http://localhost:8076" }, []],
+  [{ capabilities: { streaming: true, pushNotifications: null, extensions: null } }, []],
   [
     { url: null, capabilities: ["streaming"] },
     ["url is missing.", "capabilities is not an object."],

@@ -8,18 +8,21 @@ const text = z.string().trim().min(1);
 const texts = z.array(z.string());
 const address = z.url({ protocol: /^(https?|grpcs?)$/ });
 
-/** The members that every version of A2A defines, limited to those that clients rely on. */
+/**
+ * The members that every version of A2A defines, limited to those that clients rely on. A2A's Python
+ * SDK can write an optional member that is not set as null, and reads it back.
+ */
 const Common = z.object({
   name: text,
   description: text,
   version: text,
-  provider: z.object({ organization: text, url: address }).optional(),
+  provider: z.object({ organization: text, url: address }).nullish(),
   capabilities: z.object({
-    streaming: z.boolean().optional(),
-    pushNotifications: z.boolean().optional(),
-    stateTransitionHistory: z.boolean().optional(),
-    extendedAgentCard: z.boolean().optional(),
-    extensions: z.array(z.object({ uri: text })).optional(),
+    streaming: z.boolean().nullish(),
+    pushNotifications: z.boolean().nullish(),
+    stateTransitionHistory: z.boolean().nullish(),
+    extendedAgentCard: z.boolean().nullish(),
+    extensions: z.array(z.object({ uri: text })).nullish(),
   }),
   defaultInputModes: texts,
   defaultOutputModes: texts,
@@ -29,10 +32,10 @@ const Common = z.object({
 const CardV03 = z.object({
   protocolVersion: text,
   url: address,
-  preferredTransport: text.optional(),
-  additionalInterfaces: z.array(z.object({ url: address, transport: text })).optional(),
-  securitySchemes: z.record(z.string(), z.object({ type: text })).optional(),
-  security: z.array(z.record(z.string(), texts)).optional(),
+  preferredTransport: text.nullish(),
+  additionalInterfaces: z.array(z.object({ url: address, transport: text })).nullish(),
+  securitySchemes: z.record(z.string(), z.object({ type: text })).nullish(),
+  security: z.array(z.record(z.string(), texts)).nullish(),
   ...Common.shape,
 });
 
@@ -41,12 +44,12 @@ const CardV1 = z.object({
   supportedInterfaces: z
     .array(z.object({ url: text, protocolBinding: text, protocolVersion: text }))
     .min(1),
-  securitySchemes: z.record(z.string(), z.object({})).optional(),
+  securitySchemes: z.record(z.string(), z.object({})).nullish(),
   securityRequirements: z
     .array(
-      z.object({ schemes: z.record(z.string(), z.object({ list: texts.optional() })).optional() }),
+      z.object({ schemes: z.record(z.string(), z.object({ list: texts.nullish() })).nullish() }),
     )
-    .optional(),
+    .nullish(),
   ...Common.shape,
 });
 
