@@ -3,21 +3,24 @@ import { EventType, type TraceEvent } from "@/lib/model/kinds/proposals";
 import type { Fields } from "@/server/platform/fields";
 import { type Folded, jsonLinesReader, needed } from "@/server/sources/json-lines";
 
-interface Proposals {
+export interface Proposals {
   all: InvariantTrace["proposals"];
+  /** The first subject that each proposal's lines give. */
+  subjects: Map<string, string | null>;
   /** The ids of the proposals that have gained an event. The caller may clear the set. */
   changed: Set<string>;
 }
 
 export function traceReader(path: string, timezone: string): () => Folded<Proposals> {
   return jsonLinesReader<Proposals>(path, timezone, {
-    start: () => ({ all: new Map(), changed: new Set() }),
-    take({ all, changed }, fields) {
+    start: () => ({ all: new Map(), subjects: new Map(), changed: new Set() }),
+    take({ all, subjects, changed }, fields) {
       const id = needed(fields, fields.text("proposal_id"), "proposal_id");
       const event = eventOf(fields);
       const events = all.get(id) ?? [];
       all.set(id, events);
       events.push(event);
+      subjects.set(id, subjects.get(id) ?? fields.text("subject"));
       changed.add(id);
     },
   });

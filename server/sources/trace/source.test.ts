@@ -53,6 +53,15 @@ test("files of one name are told apart by their folders, also after a restart", 
   expect(sources(both)).toEqual([names, names]);
 });
 
+test("a proposal has the first subject that its lines give", async () => {
+  const subjects = [undefined, { not: "text" }, "Open the gate", "Open it later"];
+  const file = traceFile(
+    subjects.map((subject) => line("ACCEPT", "a", "01", { subject })).join(""),
+  );
+  const { all } = await watching([], { traces: [file] });
+  expect([all("proposals"), all("skipped")]).toMatchObject([[{ subject: "Open the gate" }], []]);
+});
+
 test("orders by the microsecond and across zones", () => {
   const text =
     line("COMMIT", "a", "01.000100") +

@@ -1,11 +1,10 @@
 import { checkInvariants } from "@/lib/invariants/rules";
-import type { TraceEvent } from "@/lib/model/kinds/proposals";
 import { timeFields } from "@/lib/time/moment";
 import type { Fact, Part, RunningSource, SourceContext } from "@/server/sources/batch";
 import { skippedInWords } from "@/server/sources/json-lines";
 import { type FileReading, followNamedFile } from "@/server/sources/named-file";
 import { keyOf, recordFact } from "@/server/sources/values/draft";
-import { traceReader } from "./read";
+import { type Proposals, traceReader } from "./read";
 
 export function traceRoot(file: string): string {
   return `trace:${file}`;
@@ -15,9 +14,7 @@ export function followTrace(file: string, source: string, context: SourceContext
   const readOn = traceReader(file, context.timezone);
   function read(part: Part): FileReading {
     const { state, skipped, isFromStart } = readOn();
-    const facts = [...state.changed].map((key) =>
-      proposalFact(part, source, key, state.all.get(key) ?? []),
-    );
+    const facts = [...state.changed].map((key) => proposalFact(part, source, key, state));
     state.changed.clear();
     return {
       facts,
@@ -28,8 +25,8 @@ export function followTrace(file: string, source: string, context: SourceContext
   return followNamedFile(traceRoot(file), file, read, () => source, context);
 }
 
-function proposalFact(part: Part, source: string, key: string, unordered: TraceEvent[]): Fact {
-  const { events, checks } = checkInvariants(unordered);
+function proposalFact(part: Part, source: string, key: string, { all, subjects }: Proposals): Fact {
+  const { events, checks } = checkInvariants(all.get(key) ?? []);
   return recordFact(keyOf(part.root, key), {
     kind: "proposals",
     agent: null,
@@ -37,7 +34,7 @@ function proposalFact(part: Part, source: string, key: string, unordered: TraceE
     facets: [],
     caveats: [],
     key,
-    subject: null,
+    subject: subjects.get(key) ?? null,
     source,
     events,
     checks,
