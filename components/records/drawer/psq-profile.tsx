@@ -10,7 +10,6 @@ import { formatNumber, inWords } from "@/lib/text/words";
 const PLACES = 3;
 
 function Composite({ composite, scale, status, usable }: PsqProfile): ReactNode {
-  if (composite === null) return <p className="text-muted">No composite was given.</p>;
   if (usable === false) {
     return (
       <Notice title="The composite is not usable" tone="warn">
@@ -18,6 +17,7 @@ function Composite({ composite, scale, status, usable }: PsqProfile): ReactNode 
       </Notice>
     );
   }
+  if (composite === null) return <p className="text-muted">No composite was given.</p>;
   return (
     <p>
       <span className="caps mr-2 text-figure text-tone">{formatNumber(composite)}</span>
