@@ -11,6 +11,7 @@ export interface PlacedEvent extends BehaviourEvent {
   task: string;
   agent: string;
   session: string | null;
+  tool: string | null;
 }
 
 export type Attempt = Pick<
@@ -20,20 +21,35 @@ export type Attempt = Pick<
 
 const ACTING = ["action", "retry"];
 const JUDGING = ["tool_result", "validation"];
-const CLOSING = ["completion", "handoff", "blocker"];
+const CLOSING = ["handoff", "blocker"];
+/**
+ * These types only remark on earlier events, although their categories are those of an action, a
+ * result or a blocker.
+ */
+const REMARKS = [
+  ...["action_accounting_recorded", "support_action_recorded", "progress_relation_fused"],
+  ...["attempt_failure_recorded", "recovery_epoch_recorded"],
+  ...["host_blocker_recorded", "host_blocker_cleared"],
+  ...["system_one_outcome", "behavior_intervention_assessed"],
+];
 /** An episode with this many actions and no success was costly. */
 const MANY_ACTIONS = 3;
 const MOST_ROOTS = 50;
 const SUCCESS =
-  /^(success(ful(ly)?)?|succeed(ed|s)?|pass(ed|es|ing)?|ok|done|completed?|verified|confirmed|true|exit 0$)(?![a-z])/;
+  /^(success(ful(ly)?)?|succeed(ed|s)?|pass(ed|es|ing)?|ok|done|completed?|verified|validated|confirmed|changed|good|true|exit 0$)(?![a-z])/;
+const FAILURE =
+  /^(fail|error|timeout|timed|denied|blocked|rejected|bad$|false|non-?zero|exit -?[1-9])/;
+
+function isAmong(categories: string[], { category, type }: BehaviourEvent): boolean {
+  return categories.includes(category) && !REMARKS.includes(type ?? "");
+}
 
 /** What a result means, by its first word. */
 export function outcomeIn(result: string): Episode["outcome"] | "not applicable" {
   const said = result.toLowerCase();
   if (/^(not[-_ ]?applicable|n\/a)/.test(said)) return "not applicable";
   if (/^(no[-_ ]?(change|op(eration)?(?![a-z])|effect)|unchanged)/.test(said)) return "no change";
-  if (/^(fail|error|timeout|timed|denied|blocked|rejected|false|non-?zero|exit -?[1-9])/.test(said))
-    return "failure";
+  if (FAILURE.test(said)) return "failure";
   return SUCCESS.test(said) ? "success" : null;
 }
 
@@ -44,20 +60,19 @@ function outcomeOf({ category, result }: BehaviourEvent): Episode["outcome"] {
 }
 
 /** Whether an event should state a result, but has none that is understood. */
-export function isUnjudged({ category, result }: BehaviourEvent): boolean {
-  return JUDGING.includes(category) && outcomeIn(result ?? "") === null;
+export function isUnjudged(event: BehaviourEvent): boolean {
+  return isAmong(JUDGING, event) && outcomeIn(event.result ?? "") === null;
 }
 
 function claimsCompletion({ category, type }: BehaviourEvent): boolean {
-  return type === "completion_claim" || (category === "completion" && type === null);
+  return category === "completion" || type === "completion_claim";
 }
 
 function endsEpisode(event: BehaviourEvent): boolean {
-  const { category } = event;
   return (
-    CLOSING.includes(category) ||
+    isAmong(CLOSING, event) ||
     claimsCompletion(event) ||
-    (JUDGING.includes(category) && outcomeOf(event) !== null)
+    (isAmong(JUDGING, event) && outcomeOf(event) !== null)
   );
 }
 
@@ -118,20 +133,28 @@ export function episodesOf(unordered: PlacedEvent[], aliases: Aliases): Attempt[
   const workOf = ({ task, agent }: PlacedEvent): string =>
     JSON.stringify([task, canonicalName(agent, aliases)]);
   return groupsOf(all, workOf).flatMap((own) => {
-    const failures = new Map<string | null, number>();
+    /** How often each way has failed on each subject, since any other result for that subject. */
+    const failures = new Map<string | null, Map<string, number>>();
     return splitIntoEpisodes(own).map((placed): Attempt => {
       const [{ task, agent, session }] = placed;
       const last = placed.at(-1) ?? placed[0];
-      const actions = placed.filter(({ category }) => ACTING.includes(category));
-      const approach = actions.at(-1)?.subject ?? last.subject;
+      const actions = placed.filter((event) => isAmong(ACTING, event));
+      const subject = actions.at(-1)?.subject ?? last.subject;
+      const tool = actions.at(-1)?.tool ?? last.tool;
+      const approach = tool && subject ? `${tool} on ${subject}` : (subject ?? tool);
       const claimed = claimsCompletion(last);
       const outcome = endsEpisode(last) && !claimed ? outcomeOf(last) : null;
       const marks: Episode["marks"] = [];
 
       if (placed.some(({ category }) => category === "correction")) failures.clear();
       if (outcome !== null && approach !== null) {
-        const earlier = failures.get(approach) ?? 0;
-        failures.set(approach, outcome === "failure" ? earlier + 1 : 0);
+        // A blocker that follows no action is not another attempt at what failed before it.
+        const isLoneBlocker = last.category === "blocker" && actions.length === 0;
+        const way = JSON.stringify(isLoneBlocker ? [last.type] : tool);
+        const ways = failures.get(subject) ?? new Map<string, number>();
+        const earlier = ways.get(way) ?? 0;
+        if (outcome === "failure") failures.set(subject, ways.set(way, earlier + 1));
+        else failures.delete(subject);
         const again = outcome === "failure" && earlier > 0;
         marks.push({
           pattern: "repeated-failure",
@@ -146,7 +169,7 @@ export function episodesOf(unordered: PlacedEvent[], aliases: Aliases): Attempt[
       }
 
       const affirms = claimed || (last.category === "validation" && outcome === "success");
-      const events = placed.map(({ task, agent, session, ...event }) => event);
+      const events = placed.map(({ task, agent, session, tool, ...event }) => event);
       return {
         task,
         agent,

@@ -58,6 +58,26 @@ test.each([
   expect(mesh.all("skipped")).toEqual([]);
 });
 
+test.each(["weir", undefined])("on the subject %s, an approach is one tool", async (subject) => {
+  const call = (task, tool_type, result_class) => [
+    [task, "action", subject, { payload: { tool_type } }],
+    [task, "tool_result", subject, { payload: { tool_type, result_class } }],
+  ];
+  const blocker = (event_type) => ["ended", "blocker", subject, { event_type }];
+  const mesh = await withEvents([
+    ...["read", "test"].flatMap((tool) => call("varied", tool, "failure")),
+    ...call("mended", "test", "failure"),
+    ...call("mended", "write", "success"),
+    ...call("mended", "test", "failure"),
+    ...["test", "read", "test"].flatMap((tool) => call("stuck", tool, "failure")),
+    ...call("ended", "test", "failure"),
+    ...["completion_blocked_by_evidence", "task_terminated"].map(blocker),
+  ]);
+  expect(mesh.all("episodes", "patterns=repeated-failure")).toMatchObject([
+    { task: "stuck", approach: subject ? "test on weir" : "test" },
+  ]);
+});
+
 test("a failure repeats across an agent's names, for as long as they are one agent", async () => {
   const failure = (agent_id) => ["dock", "tool_result", "winch", { agent_id, result: "fail" }];
   const events = [failure("egret"), failure("heron")];
@@ -83,6 +103,36 @@ test("a result that is not understood is counted and named, and one that does no
   const words = expect.stringMatching(/^2 results count as neither.*e\d \(amber\)/);
   expect(mesh.all("skipped")).toMatchObject([{ reason: words }]);
   expect(mesh.all("episodes")).toMatchObject([{ outcome: null, caveats: [words] }]);
+});
+
+test("a remark on a result is no action, result or failure of its own", async () => {
+  const remark = (category, event_type, result_class) => [
+    ...["dock", category, "winch"],
+    { event_type, evidence_refs: ["e1"], payload: { result_class } },
+  ];
+  const mesh = await withEvents([
+    ["dock", "action", "winch"],
+    ["dock", "tool_result", "winch", { payload: { result_class: "failure" } }],
+    remark("tool_result", "action_accounting_recorded", "direct"),
+    remark("retry", "attempt_failure_recorded", "failure"),
+    remark("blocker", "host_blocker_recorded", "active"),
+    remark("blocker", "host_blocker_cleared", "resolved"),
+    remark("validation", "behavior_intervention_assessed"),
+  ]);
+  expect([found(mesh).findings, mesh.all("skipped")]).toEqual([[], []]);
+  expect(mesh.all("episodes", "sort=at").map(({ outcome }) => outcome)).toEqual(["failure", null]);
+});
+
+test.each([
+  [{ result_class: "completion_boundary", progress_class: "VALIDATION_EVIDENCE" }, "success"],
+  [{ outcome: "FAIL", progress_class: "VALIDATION_EVIDENCE" }, "failure"],
+  [{ result_class: "validated" }, "success"],
+  [{ result_class: "changed" }, "success"],
+  [{ outcome: "good" }, "success"],
+  [{ outcome: "bad" }, "failure"],
+])("the payload %j is a %s", async (payload, outcome) => {
+  const { all } = await withEvents([["dock", "validation", "winch", { payload }]]);
+  expect(all("episodes")).toMatchObject([{ outcome, caveats: [] }]);
 });
 
 test("a word that only begins like a success, or like no change, is not understood", () => {
@@ -130,6 +180,22 @@ test("claims need evidence that stands, and agreement needs sources of its own",
   expect(found(mesh).agreements).toMatchObject([
     { statement: "tested", independent: 1, shared: ["report"] },
     { statement: "safe", independent: 2, shared: [] },
+  ]);
+});
+
+test("a completion of any type is a claim, and its own digest does not support it", async () => {
+  const claim = { event_type: "completion_attempted", payload: { evidence_reference: "9f2c" } };
+  const mesh = await withEvents([
+    ["a", "validation", "winch", { result: "pass" }],
+    ["a", "completion", "winch", { ...claim, evidence_refs: ["e0"] }],
+    ["a", "contradiction", "winch", { invalidates: "e0" }],
+    ["b", "completion", "winch", { ...claim, evidence_refs: [] }],
+  ]);
+  expect(found(mesh).findings).toMatchObject([
+    {
+      rate: { hits: 1, cases: 2 },
+      evidence: [{ evidence: "All the evidence for its claim was contradicted." }],
+    },
   ]);
 });
 

@@ -30,7 +30,7 @@ function words(value: unknown): string {
   return typeof value === "string" ? plain(value) : JSON.stringify(value);
 }
 
-/** Schema 2.9 has the result in `payload`, and older events in `result`. */
+/** Schema 2 has the result in `payload`, and older events in `result`. */
 const RESULT_FIELDS = [
   ...["payload.outcome", "payload.result_class", "payload.exit_state"],
   ...["result.status", "result.outcome", "result.success", "result"],
@@ -44,6 +44,8 @@ function resultOf(fields: Fields): string | null {
     const isExitCode = name === "payload.exit_state" && /^-?\d+$/.test(words(value));
     return isExitCode ? `exit ${words(value)}` : words(value);
   });
+  // A validator that passes names the kind of its evidence as its result, and has this class.
+  if (fields.raw("payload.progress_class") === "VALIDATION_EVIDENCE") given.push("validated");
   return given.find((result) => outcomeIn(result) !== null) ?? given[0] ?? null;
 }
 
@@ -56,6 +58,8 @@ function eventOf(fields: Fields): PlacedEvent {
   const loose = (name: string): string | null =>
     fields.raw(name) === null ? null : words(fields.raw(name));
   const refs = (name: string): string[] => fields.list(name).map(words).filter(Boolean);
+  // Beside `evidence_refs`, the payload's reference is a digest of the claim, and not evidence.
+  const cited = refs("evidence_refs");
   return {
     key: plain(required("event_id")),
     at: new Date(needed(fields, fields.moment("timestamp"), "timestamp")).toISOString(),
@@ -66,8 +70,9 @@ function eventOf(fields: Fields): PlacedEvent {
     category,
     type: fields.text("event_type")?.toLowerCase() ?? null,
     subject: loose("subject") ?? loose("payload.action_fingerprint"),
+    tool: loose("payload.tool_type"),
     result: resultOf(fields),
-    evidence: [...new Set([...refs("evidence_refs"), ...refs("payload.evidence_reference")])],
+    evidence: [...new Set(cited.length > 0 ? cited : refs("payload.evidence_reference"))],
     invalidates: refs("invalidates"),
     uncertainty: loose("uncertainty"),
   };
