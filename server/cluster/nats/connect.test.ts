@@ -1,14 +1,17 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { nkeys } from "@nats-io/transport-node";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { root } from "@/scripts/root.js";
 import { createAgent } from "@/testing/agent-folder";
 import { makeCertificate, OPENSSL } from "@/testing/certificate";
 import { collecting, natsForTest, replicaOn } from "@/testing/cluster";
 import { NATS_SERVER } from "@/testing/nats";
 import { scratchFolder } from "@/testing/watching";
 import { connectNats } from "./connect";
+import { retireHost } from "./retire";
 import { publishFailureOf } from "./retry";
+import { SUBJECTS } from "./streams";
 
 /** With patience, so that an error shows that waiting was rightly not tried. */
 const reach = (settings, patienceMs = Infinity) =>
@@ -34,6 +37,16 @@ function jwtOf(issuer, subject, nats) {
     .map((part) => encoded(JSON.stringify(part)))
     .join(".");
   return `${body}.${encoded(issuer.sign(Buffer.from(body)))}`;
+}
+
+/** A server that has the manual's user for a collector, and one without limits for replicas. */
+async function withManualsUser() {
+  const manual = readFileSync(join(root, "docs/deploying.md"), "utf8");
+  const north = /\{ user: north[^`]+/.exec(manual)[0].replace("…", "n");
+  const users = `authorization { users: [{ user: replica, password: r }, ${north}] }`;
+  const [url] = (await natsForTest(users)).urls;
+  const as = (login) => ({ servers: [url.replace("//", `//${login}@`)] });
+  return { asReplica: as("replica:r"), asNorth: as("north:n") };
 }
 
 describe.skipIf(!NATS_SERVER)("NATS", () => {
@@ -115,25 +128,32 @@ describe.skipIf(!NATS_SERVER)("NATS", () => {
   );
 
   test("lets a collector work with only the permissions that the manual gives it", async () => {
-    const publish = [
-      "compositor.facts.north",
-      "compositor.host.north.roll",
-      "compositor.public-key",
-      "$JS.API.STREAM.PURGE.COMPOSITOR_FACTS",
-    ];
-    const subscribe = ["compositor.host.north.*", "_INBOX.host.north.>"];
-    const permissions = JSON.stringify({ publish, subscribe, allow_responses: true });
-    const [url] = (
-      await natsForTest(`authorization { users: [
-      { user: replica, password: r }, { user: north, password: n, permissions: ${permissions} }] }`)
-    ).urls;
-    const as = (login) => ({ servers: [url.replace("//", `//${login}@`)] });
-    const replica = await replicaOn(as("replica:r"));
-    await collecting({ bus: as("north:n"), paths: [createAgent(scratchFolder(), "heron").folder] });
+    const { asReplica, asNorth } = await withManualsUser();
+    const replica = await replicaOn(asReplica);
+    const paths = [createAgent(scratchFolder(), "heron").folder];
+    await collecting({ bus: asNorth, paths });
     await expect.poll(() => replica.total("agents")).toBe(1);
     expect(
       await replica.commands.breaker.set("ana", { paused: true, agent: "heron", reason: null }),
     ).toEqual({ failure: null });
     await expect.poll(() => replica.all("agents")).toMatchObject([{ status: "paused" }]);
+    await expect(collecting({ bus: asNorth, paths })).rejects.toThrow("Another collector");
+    await expect(retireHost(asReplica, "north")).rejects.toThrow("Stop the collector");
+  });
+
+  test("does not let that collector publish elsewhere by answering its own request", async () => {
+    const { asReplica, asNorth } = await withManualsUser();
+    const [{ nats: replica }, { nats: north }] = await Promise.all(
+      [asReplica, asNorth].map((bus) => connectNats(bus, { name: "test", patienceMs: 0 })),
+    );
+    onTestFinished(() => replica.close().then(() => north.close()));
+    const elsewhere = replica.subscribe("elsewhere");
+    await replica.flush();
+    const own = north.subscribe(SUBJECTS.ping("north"), { max: 1 });
+    north.publish(SUBJECTS.ping("north"), "", { reply: "elsewhere" });
+    for await (const request of own) request.respond();
+    await north.flush();
+    await replica.flush();
+    expect(elsewhere.getReceived()).toBe(0);
   });
 });

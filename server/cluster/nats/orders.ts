@@ -51,8 +51,9 @@ export function orderSender(bus: NatsClients, signer: Signer, ttlMs: number): De
           ? { ...delivery, message: withSignature(delivery.message, signer) }
           : delivery,
     };
+    const options = { timeout: ANSWER_TIMEOUT_MS, noMux: true, reply: SUBJECTS.answer(host) };
     const reply = await bus.nats
-      .request(SUBJECTS.orders(host), seal(signer, "order", order), { timeout: ANSWER_TIMEOUT_MS })
+      .request(SUBJECTS.orders(host), seal(signer, "order", order), options)
       .catch((error: unknown) => {
         if (!(error instanceof errors.RequestError || error instanceof errors.TimeoutError))
           throw error;

@@ -12,7 +12,8 @@ export function isCollecting({ nats }: NatsClients, host: string): Promise<boole
 
 /** Takes a host that is gone for good out of the stream, and so out of every replica. */
 export async function retireHost(settings: NatsSettings, host: string): Promise<void> {
-  const bus = await connectNats(settings, { name: "replica", patienceMs: 0 });
+  // With this name, replies arrive under a subject that the host's collector may publish to.
+  const bus = await connectNats(settings, { name: `replica.${host}`, patienceMs: 0 });
   try {
     const subject = SUBJECTS.facts(host);
     const last = await bus.manager.streams.getMessage(FACTS.name, { last_by_subj: subject });

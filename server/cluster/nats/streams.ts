@@ -17,6 +17,8 @@ export const SUBJECTS = {
   report: (key: string) => `compositor.reports.${key}`,
   facts: (host: string) => `compositor.facts.${host}`,
   orders: (host: string) => `compositor.host.${host}.orders`,
+  /** Each host answers under a subject of its own, so its login needs to publish nowhere else. */
+  answer: (host: string) => `_INBOX.replica.${host}.${randomUUID()}`,
   resend: (host: string) => `compositor.host.${host}.resend`,
   /**
    * A running collector answers any request here, which shows that its name is taken. Collectors of
