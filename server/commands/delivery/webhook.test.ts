@@ -7,12 +7,13 @@ import { watching } from "@/testing/watching";
 import { targetOf } from "./webhook";
 
 /** The receiver fails each post whose body is in `refused`. `login` goes into its address. */
-async function setUp(login = "") {
+async function setUp(login = "", failure = { status: 500, headers: {} }) {
   const [refused, tried] = [new Set(), []];
   const server = createServer((request, response) => {
     void text(request).then((body) => {
       tried.push(body);
-      response.writeHead(refused.has(body) ? 500 : 200).end();
+      if (refused.has(body)) response.writeHead(failure.status, failure.headers);
+      response.end();
     });
   });
   onTestFinished(() => server.close().closeAllConnections());
@@ -52,6 +53,20 @@ test("a receiver that fails every post is tried with only ten of them", async ()
   expect(new Set(tried).size).toBe(10);
   refused.clear();
   await expect.poll(open).toEqual([]);
+});
+
+test("a receiver that asks for a wait gets no post until the wait is over", async () => {
+  const tooMany = { status: 429, headers: { "retry-after": "2" } };
+  const { refused, tried, alert, open } = await setUp("", tooMany);
+  const start = performance.now();
+  refused.add("approvals/a");
+  await alert("approvals/a");
+  refused.clear();
+  await alert("approvals/b");
+  await expect.poll(() => tried.length).toBeGreaterThan(1);
+  expect(performance.now() - start).toBeGreaterThanOrEqual(2000);
+  await expect.poll(open).toEqual([]);
+  expect(tried.toSorted()).toEqual(["approvals/a", "approvals/a", "approvals/b"]);
 });
 
 test("a password in a webhook's address does not reach the journal", async () => {

@@ -3,8 +3,15 @@ import type { Signer } from "@/server/journal/signature";
 import { innerCauseOf } from "@/server/platform/errors";
 
 const TIMEOUT_MS = 10_000;
+const LONGEST_WAIT_SECONDS = 600;
 const SECRET_PREFIX = "whsec_";
 const BASE64 = /^[A-Za-z0-9+/]{2,}={0,2}$/;
+
+/**
+ * The wait that each address last asked for with `Retry-After`. Until it ends, a try fails with the
+ * same error, and posts nothing. Slack may turn off a webhook that goes on posting.
+ */
+const waits = new Map<string, { endsAt: number; error: Error }>();
 
 export interface Webhook {
   url: string;
@@ -47,6 +54,8 @@ export async function postWebhook(
   // `fetch` refuses such an address too, but its error quotes the password.
   const { username, password } = new URL(url);
   if (username || password) throw new Error("Its address holds a login, which cannot be sent");
+  const wait = waits.get(url);
+  if (wait && performance.now() < wait.endsAt) throw wait.error;
   const timestamp = String(Math.floor(Date.now() / 1000));
   const signed = `${id}.${timestamp}.${body}`;
   const signatures = [`v1a,${signer.sign(signed)}`];
@@ -68,6 +77,9 @@ export async function postWebhook(
     throw new Error(`It cannot be reached: ${innerCauseOf(error)}`);
   });
   await response.body?.cancel();
-  if (!response.ok) throw new Error(`It answered ${response.status}`);
-  return `it answered ${response.status}`;
+  if (response.ok) return `it answered ${response.status}`;
+  const error = new Error(`It answered ${response.status}`);
+  const seconds = Math.min(Number(response.headers.get("retry-after")), LONGEST_WAIT_SECONDS);
+  if (seconds > 0) waits.set(url, { endsAt: performance.now() + seconds * 1000, error });
+  throw error;
 }
