@@ -1,4 +1,5 @@
 import type { AttentionItem } from "@/lib/live/summary";
+import { cutTo } from "@/lib/text/cut";
 import { isoTime } from "@/lib/time/moment";
 import { targetOf, type Webhook, type Webhooks } from "@/server/commands/delivery/webhook";
 import type { Delivery } from "@/server/journal/delivery";
@@ -20,9 +21,8 @@ function bodyOf(shape: Webhook["shape"], alert: Alert): object {
     return { type, incident, at, severity, title, detail, agent, deadline, record: target, url };
   const plain = (text: string, most: number): object => ({
     type: "plain_text",
-    text: text.slice(0, most),
+    text: cutTo(text, most),
   });
-  const link = { type: "button", text: plain("Open", 75), url };
   return {
     text: forSlack(type === "alert" ? `Red alert: ${title}` : title),
     mrkdwn: false,
@@ -31,8 +31,9 @@ function bodyOf(shape: Webhook["shape"], alert: Alert): object {
       {
         type: "section",
         text: plain(deadline ? `${detail} Deadline: ${deadline}.` : detail || title, 3000),
-        ...(url !== null && { accessory: link }),
       },
+      // Slack shows a warning beside a button whose click no server acknowledges.
+      ...(url ? [{ type: "section", text: { type: "mrkdwn", text: `<${url}|Open>` } }] : []),
     ],
   };
 }

@@ -11,6 +11,7 @@ import { openJournal } from "@/server/journal/journal";
 import { createAgent } from "@/testing/agent-folder";
 import { servicesOn, serving, view } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
+import { alertDeliveries } from "./body";
 import { alertWatch } from "./watch";
 
 /** A webhook's receiver that fails its first request. */
@@ -145,6 +146,28 @@ test("Slack gets an agent's words as plain text", async () => {
       { text: { type: "plain_text" } },
     ],
   });
+});
+
+test("Slack gets a long title cut between characters, and a link that needs no reply", () => {
+  const webhooks = {
+    targets: [{ url: "https://chat.example", shape: "slack" as const }],
+    secret: null,
+    origin: () => "https://mesh.example",
+  };
+  const item = {
+    ...{ id: "gates/a", severity: "critical" as const, agent: null, at: null, deadline: null },
+    ...{ title: "🦀".repeat(80), detail: `a${"🦀".repeat(2000)}` },
+    target: { kind: "gates" as const, id: "a|<b>" },
+  };
+  const [{ body }] = alertDeliveries(webhooks, "alert", item, 0);
+  expect(JSON.parse(body).blocks).toEqual([
+    { type: "header", text: { type: "plain_text", text: `${"🦀".repeat(74)}…` } },
+    { type: "section", text: { type: "plain_text", text: `a${"🦀".repeat(1499)}…` } },
+    {
+      type: "section",
+      text: { type: "mrkdwn", text: "<https://mesh.example/?open=gates%3Aa%7C%3Cb%3E|Open>" },
+    },
+  ]);
 });
 
 test("neither a webhook nor the event stream carries a secret", async () => {
