@@ -342,6 +342,7 @@ test("behind the nginx settings that it ships, cookies are secure, large bodies 
       path,
       method: body ? "POST" : "GET",
       localAddress,
+      maxHeaderSize: 2 ** 20,
       ...tls,
       headers: { host: "mesh.example", ...headers },
     });
@@ -350,6 +351,7 @@ test("behind the nginx settings that it ships, cookies are secure, large bodies 
   try {
     await expect.poll(() => send("/api/health").then(text, () => "")).toContain('"ready":true');
     expect((await send("/api/v1/agents")).statusCode).toBe(401);
+    expect((await send(`/?sql=${"a+".repeat(50_000)}`)).statusCode).toBe(303);
     const { pathname, search } = new URL(compositor.signInLink());
     const { headers } = await send(pathname + search);
     expect(headers).toMatchObject({
