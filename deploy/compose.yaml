@@ -8,7 +8,6 @@ x-nats: &nats
 
 x-compositor: &compositor
   build: ..
-  image: mesh-compositor
   restart: unless-stopped
   init: true
   depends_on: [nats-1, nats-2, nats-3]
