@@ -114,6 +114,9 @@ test("an ended session does not fall back to anonymous reading", async () => {
   expect((await get("/wisdom", { cookie })).headers.get("location")).toBe(
     "/sign-in?next=%2Fwisdom",
   );
+  // Encoding triples each slash, and a proxy would refuse so long a header.
+  const long = await get(`/wisdom?q=${"/".repeat(200_000)}`, { cookie });
+  expect(long.headers.get("location")).toBe("/sign-in");
   expect((await get("/wisdom")).status).toBe(200);
 });
 

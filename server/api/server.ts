@@ -14,6 +14,8 @@ import type { Services } from "./services";
 
 /** The SQL console keeps its query in the address, which the browser also sends as the referrer. */
 const LONGEST_HEADERS = 512 * 1024;
+/** A longer address is not returned to after a sign-in, since a proxy could refuse the redirect. */
+const LONGEST_NEXT = LONGEST_HEADERS / 2;
 
 export interface ListenAddress {
   host: string;
@@ -59,7 +61,11 @@ export function createHttpServer(services: Services, address: ListenAddress, pag
       redirect(response, await serveOidcSignIn(services, oidc, url, header, response));
     } else if (!caller && !OPEN_PATHS.test(pathname)) {
       if (pathname === MCP_PATH || isApiPath(pathname)) throw new Refusal(401, SIGN_IN);
-      redirect(response, `${SIGN_IN_PATH}?next=${encodeURIComponent(pathname + search)}`);
+      const next = encodeURIComponent(pathname + search);
+      redirect(
+        response,
+        next.length > LONGEST_NEXT ? SIGN_IN_PATH : `${SIGN_IN_PATH}?next=${next}`,
+      );
     } else if (caller && pathname === MCP_PATH) {
       // The MCP library is loaded only when a program first asks for it.
       const { serveMcp } = await import("./mcp/endpoint");

@@ -18,13 +18,24 @@ function followCluster(
 ): RunningSource[] {
   const pauses = followJournalPauses(journalFile, context);
   let started: RunningSource | null = null;
-  const starting = import("@/server/cluster/nats/follow-hosts").then(
-    async ({ followHosts }) => (started = await followHosts(bus, context, pauses.waitingResumes)),
-  );
+  let isStopped = false;
+
+  async function start(): Promise<void> {
+    const { connectToHosts, followHosts } = await import("@/server/cluster/nats/follow-hosts");
+    const clients = await connectToHosts(bus);
+    // The index is closed once the sources have been stopped, so nothing may start after that.
+    if (isStopped) return clients.nats.close();
+    started = followHosts(clients, context, pauses.waitingResumes);
+    return started.firstRead;
+  }
+
   const hosts: RunningSource = {
-    firstRead: starting.then(({ firstRead }) => firstRead),
+    firstRead: start(),
     poll: () => started?.poll(),
-    stop: () => (started ? started.stop() : void starting.then(({ stop }) => stop())),
+    stop() {
+      isStopped = true;
+      started?.stop();
+    },
   };
   return [pauses, hosts];
 }

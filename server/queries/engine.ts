@@ -14,10 +14,10 @@ import type { Settings } from "@/server/platform/settings";
 import { ageOut, openRecorder, type Recorder } from "./history/recorder";
 import { type Channel, openChannel } from "./live/channel";
 import { startIndexing } from "./open-index";
-import { pausesOnDisk } from "./pauses-on-disk";
 import type { Reader } from "./reader";
 import type { QueryThreads } from "./threads/pool";
 import { type Ask, type AskJson, type QueryCall, runQuery } from "./threads/queries";
+import { pausesInJournal, pausesOnDisk } from "./unindexed-pauses";
 
 const TICK_MS = 5000;
 const SOON_MS = 1000;
@@ -84,13 +84,14 @@ export function startEngine(
   let ready = false;
   let stalled: string | null = null;
   const mesh = (): Summary["mesh"] => ({ demo, ready, version, readOnly, timezone, stalled });
+  const unindexedPauses = settings.bus ? pausesInJournal(journal) : pausesOnDisk(settings.runDir);
   let commandsAhead = 0;
   let readable: Promise<unknown> = Promise.resolve();
 
   function pauses(reader = indexing.readers.full): Pause[] {
     const isBehind = commandsAhead > 0 || !isUpToDate();
-    return isBehind && reader.seesAll && !settings.bus
-      ? pausesOnDisk(reader, settings.runDir)
+    return isBehind && reader.seesAll
+      ? unindexedPauses(reader)
       : select(reader, "pauses", "ORDER BY agent");
   }
 

@@ -11,12 +11,17 @@ import { replaceBatch, problemBatch, removeBatch } from "./diff";
 import { recordFact } from "./values/draft";
 import { watchFolders } from "./watch";
 
-export const MESH_PAUSE = "mesh-pause";
-export const AGENT_PAUSE = "sync-pause-";
+const MESH_PAUSE = "mesh-pause";
+const AGENT_PAUSE = "sync-pause-";
 
 type PauseDraft = Extract<Draft, { kind: "pauses" }>;
 
-function isPause(filename: string): boolean {
+/** The name of the file that pauses an agent or, with null, the whole mesh. */
+export function pauseFileNameOf(agent: string | null): string {
+  return agent === null ? MESH_PAUSE : AGENT_PAUSE + agent;
+}
+
+export function isPauseFileName(filename: string): boolean {
   return filename === MESH_PAUSE || (filename.startsWith(AGENT_PAUSE) && filename !== AGENT_PAUSE);
 }
 
@@ -28,7 +33,7 @@ export function readPauses(
   machine?: string,
 ): { filename: string; draft: PauseDraft }[] {
   return readdirSync(folder)
-    .filter(isPause)
+    .filter(isPauseFileName)
     .map((filename) => {
       const { modified, note } = readPauseFile(join(folder, filename));
       const draft: PauseDraft = {
@@ -74,7 +79,7 @@ export function followRunDir(
 
   const soon = coalesce(poll);
   const watch = watchFolders((_, name) => {
-    if (name === null || isPause(name)) void soon();
+    if (name === null || isPauseFileName(name)) void soon();
   });
 
   return {

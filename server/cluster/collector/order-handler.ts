@@ -12,7 +12,7 @@ import { sqlOn } from "@/server/platform/sql";
 import { openSqlite } from "@/server/platform/sqlite";
 import type { Site } from "@/server/sources/batch";
 import { DATABASES } from "@/server/sources/discover";
-import { AGENT_PAUSE, MESH_PAUSE } from "@/server/sources/run-dir";
+import { isPauseFileName } from "@/server/sources/run-dir";
 
 export interface OrderContext {
   host: string;
@@ -61,8 +61,7 @@ function localDeliveryOf(
     case "write":
       return { ...delivery, database: database(delivery.database) };
     case "pause": {
-      const isPause = (name: string): boolean =>
-        name === MESH_PAUSE || (name.startsWith(AGENT_PAUSE) && name === basename(name));
+      const isPause = (name: string): boolean => isPauseFileName(name) && name === basename(name);
       if (!delivery.filenames.every(isPause)) throw new Error("it names no pause file");
       return { ...delivery, runDir };
     }

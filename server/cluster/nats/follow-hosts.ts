@@ -3,7 +3,7 @@ import type { NatsSettings } from "@/server/platform/settings";
 import { stored } from "@/server/platform/sql";
 import type { Part, RunningSource, SourceContext } from "@/server/sources/batch";
 import { problemBatch, replaceBatch } from "@/server/sources/diff";
-import { connectNats } from "./connect";
+import { connectNats, type NatsClients } from "./connect";
 import { openAssembler } from "./fact-batch";
 import { followStream } from "./follow-stream";
 import { openHostFeed } from "./host-feed";
@@ -22,14 +22,18 @@ const CHECK_MS = 1000;
 
 const BUS: Part = { root: NATS_ROOT, folder: "NATS", owner: null, path: ".", table: null };
 
-/** Brings what every collector has published into the index. */
-export async function followHosts(
-  settings: NatsSettings,
+/** Waits for NATS for as long as it takes. */
+export function connectToHosts(settings: NatsSettings): Promise<NatsClients> {
+  return connectNats(settings, { name: "replica", patienceMs: Infinity, quiet: true });
+}
+
+/** Brings what every collector has published into the index. Stopping closes the connection. */
+export function followHosts(
+  bus: NatsClients,
   context: SourceContext,
   waitingResumes: () => WaitingResume[],
-): Promise<RunningSource> {
+): RunningSource {
   const { factStore, emit } = context;
-  const bus = await connectNats(settings, { name: "replica", patienceMs: Infinity, quiet: true });
   const feed = openHostFeed(context, waitingResumes);
   const assembler = openAssembler();
   let read = stored<{ stream: string; position: number } | null>(

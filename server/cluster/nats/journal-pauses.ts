@@ -1,12 +1,12 @@
 import { hostOf } from "@/lib/agents/place";
-import { timeFields } from "@/lib/time/moment";
 import { entryOf, type JournalEntry, linksAfter } from "@/server/journal/entry";
 import { deliveriesById } from "@/server/journal/outbox";
+import { type OrderedPauses, trackPause } from "@/server/journal/pauses";
 import { sqlOn } from "@/server/platform/sql";
 import { openSqlite } from "@/server/platform/sqlite";
 import type { Fact, Part, RunningSource, SourceContext } from "@/server/sources/batch";
 import { replaceBatch } from "@/server/sources/diff";
-import { AGENT_PAUSE, MESH_PAUSE } from "@/server/sources/run-dir";
+import { pauseFileNameOf } from "@/server/sources/run-dir";
 
 /** The root under which a replica's index keeps how far it has read the stream. */
 export const NATS_ROOT = "nats";
@@ -36,7 +36,7 @@ export function followJournalPauses(
   { factStore, emit }: SourceContext,
 ): JournalPauses {
   const sql = sqlOn(openSqlite(journalFile, { readonly: true, fileMustExist: true }));
-  const pauses = new Map<string, Fact>();
+  const pauses: OrderedPauses = new Map();
   const resumes = new Map<string, WaitingResume>();
   let seq = 0;
 
@@ -58,17 +58,17 @@ export function followJournalPauses(
     for (const link of linksAfter(sql, seq)) {
       seq = link.seq;
       const entry = entryOf(link);
-      if (entry) trackResumes(entry);
-      const event = entry?.event;
-      if (event?.action !== "breaker.set") continue;
-      const { agent, paused, reason, until } = event;
-      const key = agent === null ? MESH_PAUSE : AGENT_PAUSE + agent;
-      const about = { agent, ...timeFields(event.givenAt ?? link.at), facets: [], caveats: [] };
-      const draft = { kind: "pauses", ...about, by: link.actor, reason, until } as const;
-      if (paused) pauses.set(key, { type: "record", key, draft, rank: -1 });
-      else pauses.delete(key);
+      if (!entry) continue;
+      trackResumes(entry);
+      trackPause(pauses, entry);
     }
-    emit([replaceBatch(factStore, PART, [...pauses.values()])]);
+    const facts = [...pauses].map(([agent, draft]): Fact => ({
+      type: "record",
+      key: pauseFileNameOf(agent),
+      draft,
+      rank: -1,
+    }));
+    emit([replaceBatch(factStore, PART, facts)]);
   }
 
   poll();

@@ -1,10 +1,14 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { DecisionBody } from "@/lib/api/commands";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { BreakerBody, DecisionBody, NamingBody } from "@/lib/api/commands";
+import { startIngest } from "@/server/cli/all-sources";
+import { answerHook } from "@/server/commands/hooks";
+import { nameAgent } from "@/server/commands/naming";
 import { addPin, setMonitor } from "@/server/commands/pins";
 import { reporterFor } from "@/server/commands/reporter";
 import { giveVerdict } from "@/server/commands/verdict";
+import { indexFileIn } from "@/server/index/file";
 import { verifyChain } from "@/server/journal/chain";
 import { journalFileIn } from "@/server/journal/file";
 import { nextLink, openJournal } from "@/server/journal/journal";
@@ -19,6 +23,7 @@ import { collecting, natsForTest, replicaOn } from "@/testing/cluster";
 import { NATS_SERVER } from "@/testing/nats";
 import { scratchFolder } from "@/testing/watching";
 import { connectNats } from "./connect";
+import * as hosts from "./follow-hosts";
 import { readNext } from "./read-next";
 import { seal } from "./signed";
 import { ensureStream, FACTS, SIGNING_KEY, SUBJECTS } from "./streams";
@@ -37,6 +42,54 @@ async function clientOf(settings) {
 }
 
 const chainOf = ({ engine }) => verifyChain(engine.journal.links());
+
+const isStopped = ({ commands }, agent) =>
+  answerHook(commands, agent, { session: null, installedAt: null }).stop !== null;
+
+describe.skipIf(!NATS_SERVER)("a replica", () => {
+  test("tells a hook of a new pause while its index cannot be written", async () => {
+    const { bus } = await natsForTest();
+    const [stalled, other] = await Promise.all([replicaOn(bus), replicaOn(bus)]);
+    vi.spyOn(console, "error").mockImplementation(() => undefined);
+    const index = openSqlite(indexFileIn(stalled.settings.dataDir));
+    onTestFinished(() => void index.close());
+    index.exec("CREATE TRIGGER full BEFORE INSERT ON facts BEGIN SELECT raise(ABORT, 'full'); END");
+
+    await other.commands.breaker.set("ana", BreakerBody.parse({ paused: true }));
+    await expect.poll(() => stalled.engine.mesh().stalled).toBe("full");
+    expect([stalled.total("pauses"), isStopped(stalled, "wren")]).toEqual([0, true]);
+    const ofOne = BreakerBody.parse({ paused: true, agent: "wren" });
+    await expect(stalled.commands.breaker.set("ana", ofOne)).rejects.toMatchObject({ status: 503 });
+    await expect(other.commands.breaker.set("ana", ofOne)).rejects.toMatchObject({ status: 404 });
+  });
+
+  test("whose sources are stopped while they connect starts nothing on its closed index", async () => {
+    const { bus } = await natsForTest();
+    const { settings, engine, stop } = await replicaOn(bus);
+    stop();
+    const unhandled = vi.fn();
+    process.on("unhandledRejection", unhandled);
+    onTestFinished(() => void process.off("unhandledRejection", unhandled));
+    const connecting = vi.spyOn(hosts, "connectToHosts");
+
+    startIngest({ ...settings, publicKey: engine.signer.publicKey }, () => undefined).stop();
+    await expect.poll(() => connecting.mock.settledResults[0]?.value?.nats.isClosed()).toBe(true);
+    expect(unhandled).not.toHaveBeenCalled();
+  });
+
+  test("resumes an agent that was paused under the name it had before a merge", async () => {
+    const replica = await replicaOn((await natsForTest()).bus);
+    const { engine, commands } = replica;
+    for (const name of ["jenny", "wren"])
+      await reporterFor(engine, name, () => undefined).heartbeat({});
+    await commands.breaker.set("ana", BreakerBody.parse({ paused: true, agent: "jenny" }));
+    await nameAgent(commands, "ana", "jenny", NamingBody.parse({ action: "merge", other: "wren" }));
+    await expect.poll(() => replica.all("pauses")).toMatchObject([{ agent: "wren" }]);
+    await commands.breaker.set("ana", BreakerBody.parse({ paused: false, agent: "wren" }));
+    await engine.catchUp();
+    expect([replica.total("pauses"), isStopped(replica, "jenny")]).toEqual([0, false]);
+  });
+});
 
 describe.skipIf(!NATS_SERVER)("replicas", () => {
   test("let one of ten rival verdicts through, and agree on which", async () => {

@@ -144,7 +144,8 @@ export function openBreaker(
         ? sleepDeliveries(context, agent).map(wakeDeliveryOf)
         : wakesFor(agent, (pause) => pause.agent === agent);
     const deliveries = [...pauseFileDeliveries(context, agent, null), ...wakes];
-    const event = { agent, paused: false, until: null, reason, deliveries };
+    const aliases = agent === null ? [] : (lookUpAgent(reader, agent)?.aliases ?? []);
+    const event = { agent, paused: false, until: null, reason, aliases, deliveries };
     const { seq } = await journal.append(actor, { action: "breaker.set", ...event });
     const isOwn = ({ orderedBy }: TrackedDelivery): boolean => orderedBy.seq === seq;
     await within(DELIVERY_WAIT_MS, deliveryQueue.dispatch(isOwn));

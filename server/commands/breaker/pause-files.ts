@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { hostOf, isPeer } from "@/lib/agents/place";
 import { isRefusal, Refusal } from "@/lib/errors/refusal";
-import { foldersOf, namesOf } from "@/server/commands/addressees";
-import type { CommandContext } from "@/server/commands/context";
+import { foldersOf, lookUpAgent, namesOf } from "@/server/commands/addressees";
+import { type CommandContext, isIndexWhole } from "@/server/commands/context";
 import type { Delivery } from "@/server/journal/delivery";
 import { isPlainName } from "@/server/platform/safe-files";
 import { hostsOf } from "@/server/queries/hosts";
 import { recordOr404 } from "@/server/queries/record";
-import { AGENT_PAUSE, MESH_PAUSE } from "@/server/sources/run-dir";
+import { pauseFileNameOf } from "@/server/sources/run-dir";
 import { agentsOnDisk, sleepDeliveries, sleepInFolder } from "./sleep";
 
 /** The content of a pause file. It is enough to record the pause in the journal after a crash. */
@@ -33,7 +33,7 @@ export function pauseDeliveries(
     if (!isRefusal(error) || error.status !== 503 || context.settings.bus) throw error;
     const { runDir } = context.settings;
     const found = agentsOnDisk(context.settings.paths, agent);
-    const filenames = agent === null ? [MESH_PAUSE] : [AGENT_PAUSE + (found[0]?.agent ?? agent)];
+    const filenames = [pauseFileNameOf(agent && (found[0]?.agent ?? agent))];
     return [{ type: "pause", agent, runDir, filenames, content }, ...found.flatMap(sleepInFolder)];
   }
 }
@@ -45,7 +45,7 @@ export function pauseFileDeliveries(
   content: string | null,
 ): Delivery[] {
   const paused = content !== null;
-  const filenames = agent === null ? [MESH_PAUSE] : pauseFilesOf(context, agent, paused);
+  const filenames = agent === null ? [pauseFileNameOf(null)] : pauseFilesOf(context, agent, paused);
   const waiting = paused ? [] : runDirsAwaitingPause(context, agent);
   return [...new Set([...runDirsFor(context, agent, paused), ...waiting])].map((runDir) => ({
     type: "pause",
@@ -73,11 +73,21 @@ function pauseFilesOf(context: CommandContext, agent: string, paused: boolean): 
   const unindexed = context.isIndexed() ? [] : agentsOnDisk(context.settings.paths, agent);
   const own = [...foldersOf(reader, agent), ...unindexed].map((folder) => folder.agent);
   const hasPause = context.pauses().some((pause) => pause.agent === agent);
-  if (own.length === 0 && (paused || !hasPause)) recordOr404(context.reader, "agents", agent);
+  if (own.length === 0 && (paused || !hasPause)) assertKnown(context, agent);
   const names = paused && own.length > 0 ? own : [...own, ...namesOf(reader, agent)];
   if (!names.every(isPlainName))
     throw new Refusal(422, `"${agent}" is not safe as the name of a file.`);
-  return [...new Set(names)].map((name) => AGENT_PAUSE + name);
+  return [...new Set(names)].map(pauseFileNameOf);
+}
+
+function assertKnown(context: CommandContext, agent: string): void {
+  const { reader, settings } = context;
+  if (settings.bus && !isIndexWhole(context) && !lookUpAgent(reader, agent))
+    throw new Refusal(
+      503,
+      `This replica is loading or stalled, and has read no agent named "${agent}". Try again, or pause the whole mesh.`,
+    );
+  recordOr404(reader, "agents", agent);
 }
 
 /**
