@@ -16,8 +16,9 @@ const PACKED = [
     message: "Assign each variable by itself.",
   },
   {
-    selector: "ObjectExpression > SpreadElement > ObjectExpression",
-    message: "Write these fields in the outer object.",
+    selector:
+      ":matches(ObjectExpression, ArrayExpression) > SpreadElement > :matches(ObjectExpression, ArrayExpression)",
+    message: "Write these in the outer literal.",
   },
 ];
 const KEY_AFTER_SPREAD = {

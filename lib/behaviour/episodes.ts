@@ -27,10 +27,15 @@ const CLOSING = ["handoff", "blocker"];
  * result or a blocker.
  */
 const REMARKS = [
-  ...["action_accounting_recorded", "support_action_recorded", "progress_relation_fused"],
-  ...["attempt_failure_recorded", "recovery_epoch_recorded"],
-  ...["host_blocker_recorded", "host_blocker_cleared"],
-  ...["system_one_outcome", "behavior_intervention_assessed"],
+  "action_accounting_recorded",
+  "support_action_recorded",
+  "progress_relation_fused",
+  "attempt_failure_recorded",
+  "recovery_epoch_recorded",
+  "host_blocker_recorded",
+  "host_blocker_cleared",
+  "system_one_outcome",
+  "behavior_intervention_assessed",
 ];
 /** An episode with this many actions and no success was costly. */
 const MANY_ACTIONS = 3;

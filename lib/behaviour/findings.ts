@@ -63,7 +63,8 @@ function comparisonsOf(
   zone: string,
 ): Comparison[] {
   const rate = (some: Case[]): Rate => rateOf(some.filter(shows).length, some.length);
-  const [first = "", last = ""] = [cases[0]?.at, cases.at(-1)?.at];
+  const first = cases[0]?.at ?? "";
+  const last = cases.at(-1)?.at ?? "";
   const concerning = interventions
     .filter(
       ({ agents, at }) =>
@@ -79,7 +80,8 @@ function comparisonsOf(
     .map(([intervention]) => {
       const side = (isEarlier: boolean): Rate =>
         rate(cases.filter(({ at }) => isAfter(intervention.at, at, zone) === isEarlier));
-      const [before, after] = [side(true), side(false)];
+      const before = side(true);
+      const after = side(false);
       return { intervention, before, after, difference: differenceOf(before, after) };
     });
 }

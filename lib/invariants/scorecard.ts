@@ -34,7 +34,8 @@ export function scorecardOf(trace: string, { proposals, skipped }: InvariantTrac
   const scores = INVARIANTS.map(({ code, name }): [string, Score] => {
     const having = (result: Check["result"]): typeof results =>
       results.filter((each) => each.invariant === code && each.result === result);
-    const [pass, failures] = [having("pass").length, having("fail")];
+    const pass = having("pass").length;
+    const failures = having("fail");
     const applicable = pass + failures.length;
     return [
       `${code} ${name}`,

@@ -60,7 +60,8 @@ function effectOn(
   const changes = Object.keys(values)
     .filter((field) => values[field] !== without[field])
     .map((field) => {
-      const [now, then] = [numberIn(values, field), numberIn(without, field)];
+      const now = numberIn(values, field);
+      const then = numberIn(without, field);
       return { field, by: now === null || then === null ? null : rounded(now - then) };
     })
     .sort((a, b) => Math.abs(b.by ?? 0) - Math.abs(a.by ?? 0));

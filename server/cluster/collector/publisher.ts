@@ -210,7 +210,8 @@ export function startPublisher(
   }
 
   async function flushed(withinMs: number): Promise<void> {
-    const [end, upTo] = [performance.now() + withinMs, store.waiting().last ?? 0];
+    const end = performance.now() + withinMs;
+    const upTo = store.waiting().last ?? 0;
     while (!isStopped() && (store.waiting().first ?? Infinity) <= upTo && performance.now() < end)
       await signalled("sent", end - performance.now());
   }

@@ -136,7 +136,8 @@ export function openStore(file: string, shares: Tier, settings: unknown): Collec
       `SELECT n, part, key FROM unsent ORDER BY n LIMIT ${MOST_ROWS}`,
     );
     const batches = new Map<string, ChangeBatch>();
-    let [size, upTo] = [0, 0];
+    let size = 0;
+    let upTo = 0;
     for (const row of rows) {
       const batch = batches.get(row.part) ?? emptyBatch(stored<Part>(row.part));
       const key = batch.gone ? null : stored<string | null>(row.key);

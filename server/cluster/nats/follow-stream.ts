@@ -113,7 +113,8 @@ export function followStream(bus: NatsClients, stream: Stream, reader: StreamRea
     });
     if ((await consumer.info(true)).num_pending === 0) onCaughtUp();
     const pace = { max_messages: IN_FLIGHT, expires: 10_000, idle_heartbeat: HEARTBEAT_MS };
-    const messages = (current = await consumer.consume(pace));
+    const messages = await consumer.consume(pace);
+    current = messages;
     if (isOver()) messages.stop();
     lastWarning = "";
     // The client stops checking heartbeats when it loses its own server, so they are timed here.

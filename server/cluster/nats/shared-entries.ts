@@ -155,7 +155,8 @@ export async function shareEntries(
           await publishLocalEntries();
           mirror.sync();
           const event = typeof given === "function" ? given() : given;
-          const link = (lastOwnLink = nextLink(sql, actor, event));
+          const link = nextLink(sql, actor, event);
+          lastOwnLink = link;
           if (await tryToAppend(link)) return { seq: link.seq, at: link.at, actor, event };
         }
       });

@@ -30,14 +30,30 @@ const texts = z.array(z.string());
 const fraction = z.number().min(0).max(1).nullable();
 
 const Envelope = Message.pick({
-  ...{ session: true, filename: true, fromAsWritten: true, toAsWritten: true, type: true },
-  ...{ subject: true, turn: true, parentThread: true, urgency: true },
-  ...{ ackRequired: true, expiresAt: true, taskState: true, caveats: true },
+  session: true,
+  filename: true,
+  fromAsWritten: true,
+  toAsWritten: true,
+  type: true,
+  subject: true,
+  turn: true,
+  parentThread: true,
+  urgency: true,
+  ackRequired: true,
+  expiresAt: true,
+  taskState: true,
+  caveats: true,
 }).extend({ at: moment, thread: text, setl: fraction, statedCid: text });
 
 const StatedClaim = Claim.pick({
-  ...{ key: true, text: true, basis: true, verified: true },
-  ...{ senderSaysVerified: true, verifiedAt: true, note: true, caveats: true },
+  key: true,
+  text: true,
+  basis: true,
+  verified: true,
+  senderSaysVerified: true,
+  verifiedAt: true,
+  note: true,
+  caveats: true,
 }).extend({ confidence: fraction });
 
 function isJson(written: string): boolean {
@@ -50,8 +66,13 @@ function isJson(written: string): boolean {
 }
 
 const MessageFile = Message.pick({
-  ...{ inResponseTo: true, actionGate: true, severity: true, category: true },
-  ...{ consensus: true, signature: true, verdictId: true },
+  inResponseTo: true,
+  actionGate: true,
+  severity: true,
+  category: true,
+  consensus: true,
+  signature: true,
+  verdictId: true,
 }).extend({
   ...Envelope.shape,
   body: z.json(),
@@ -101,7 +122,10 @@ const FromAgents = z.discriminatedUnion("type", [
     facets: texts,
   }),
   statement("flag-row", {
-    ...{ source: z.string(), text: z.string(), resolved: z.boolean(), resolvedAt: moment },
+    source: z.string(),
+    text: z.string(),
+    resolved: z.boolean(),
+    resolvedAt: moment,
     facets: texts,
     caveats: texts.optional(),
   }),
@@ -120,9 +144,16 @@ const FromAgents = z.discriminatedUnion("type", [
   }),
   statement("report", {
     report: z.object({
-      ...{ name: z.string(), at: moment, host: text, autonomous: flag, caveats: texts },
-      ...{ schedule: Schedule.nullable(), backlog: number, schemaVersion: number },
-      ...{ runtime: Runtime.nullish(), complaint: text.optional() },
+      name: z.string(),
+      at: moment,
+      host: text,
+      autonomous: flag,
+      caveats: texts,
+      schedule: Schedule.nullable(),
+      backlog: number,
+      schemaVersion: number,
+      runtime: Runtime.nullish(),
+      complaint: text.optional(),
     }),
   }),
 ]) satisfies z.ZodType<FromAgents>;

@@ -32,8 +32,13 @@ function words(value: unknown): string {
 
 /** Schema 2 has the result in `payload`, and older events in `result`. */
 const RESULT_FIELDS = [
-  ...["payload.outcome", "payload.result_class", "payload.exit_state"],
-  ...["result.status", "result.outcome", "result.success", "result"],
+  "payload.outcome",
+  "payload.result_class",
+  "payload.exit_state",
+  "result.status",
+  "result.outcome",
+  "result.success",
+  "result",
 ];
 
 /** Returns the first result that names a known outcome, or else the first result that is given. */
