@@ -63,7 +63,7 @@ export function attentionFor(inputs: AttentionInputs, now: number): AttentionIte
       .flatMap((agent) => aboutAgent(agent, inputs.approvals, now))
       .filter((item) => !isRedundant(item)),
     ...aboutUnconfirmedPauses(inputs.agents),
-    ...inputs.approvals.flatMap((approval) => aboutApproval(approval, inputs.agents, now)),
+    ...inputs.approvals.flatMap((approval) => aboutApproval(approval, inputs, now)),
     ...inputs.failing.map(aboutDelivery),
     ...inputs.waitingGates.flatMap((gate) => aboutGate(gate, now)),
     ...inputs.strained.map(aboutStrain),
@@ -89,11 +89,16 @@ const AGENT_SEVERITY: Partial<Record<AgentStatus, Severity>> = {
   paused: "info",
 };
 
+/** The most urgent of an agent's halts that wait for a verdict. */
+function haltOf(agent: string | null, approvals: Approval[]): Approval | undefined {
+  return approvals.find((each) => each.type === "halt" && each.agent === agent);
+}
+
 function aboutAgent(agent: Agent, approvals: Approval[], now: number): AttentionItem[] {
   const { id, status, reason: detail } = agent;
   // A halt that an operator ordered is not an emergency.
   const severity = status === "halted" && agent.haltedBy ? "info" : AGENT_SEVERITY[status];
-  if (!severity) return [];
+  if (!severity || agent.retired) return [];
   const item = {
     ...pointingAt(agent),
     id: `agents/${id}/${status}`,
@@ -111,10 +116,7 @@ function aboutAgent(agent: Agent, approvals: Approval[], now: number): Attention
     const newly = now - freshUntil < NEWLY_STALE_MS && !mayBeIdle({ ...agent, intervalMinutes });
     return [{ ...item, id: `${item.id}/${at ?? ""}`, severity: newly ? "critical" : severity }];
   }
-  const halt =
-    status === "halted" &&
-    !agent.haltedBy &&
-    approvals.find((each) => each.type === "halt" && each.agent === id);
+  const halt = status === "halted" && !agent.haltedBy && haltOf(id, approvals);
   return [
     halt
       ? { ...pointingAt(halt), id: item.id, severity, title: item.title, detail }
@@ -123,17 +125,15 @@ function aboutAgent(agent: Agent, approvals: Approval[], now: number): Attention
 }
 
 /**
- * The agents that a pause is not known to have stopped. An unconfirmed pause is left out if the
- * agent has halted, is retired, or is known only from other agents' messages.
+ * The agents that a pause is not known to have stopped, without the retired ones. An unconfirmed
+ * pause is left out if the agent has halted, or is known only from other agents' messages.
  */
 export function unstoppedAmong(agents: Agent[]): Agent[] {
   return agents.filter(
     ({ pauseEffect, status, watched, at, retired }) =>
-      pauseEffect === "ignored" ||
-      (pauseEffect === "unconfirmed" &&
-        status !== "halted" &&
-        !retired &&
-        (watched || at !== null)),
+      !retired &&
+      (pauseEffect === "ignored" ||
+        (pauseEffect === "unconfirmed" && status !== "halted" && (watched || at !== null))),
   );
 }
 
@@ -148,11 +148,18 @@ function aboutUnconfirmedPauses(agents: Agent[]): AttentionItem[] {
   return [{ ...item, severity: "warning", title, detail: first.reason }];
 }
 
-function aboutApproval(approval: Approval, agents: Agent[], now: number): AttentionItem[] {
+function aboutApproval(
+  approval: Approval,
+  { agents, approvals }: AttentionInputs,
+  now: number,
+): AttentionItem[] {
   const { agent, type, deadline, onTimeout, count, subject: title } = approval;
-  // The halted agent already has an item, which links to this approval.
-  if (type === "halt" && agents.some(({ id, status }) => id === agent && status === "halted"))
-    return [];
+  const halted = type === "halt" ? agents.find(({ id }) => id === agent) : undefined;
+  // A halted agent has an item of its own, and an operator has already dealt with the other two.
+  if (halted?.status === "halted" || halted?.haltedBy || halted?.retired) return [];
+  const item = pointingAt(approval);
+  // A halt keeps its id while another status comes first, so that it raises no second alert.
+  if (halted && haltOf(agent, approvals) === approval) item.id = `agents/${halted.id}/halted`;
   const near = deadline !== null && Date.parse(deadline) - now < DEADLINE_NEAR_MS;
   const sentences = [
     type === "consensus"
@@ -163,7 +170,7 @@ function aboutApproval(approval: Approval, agents: Agent[], now: number): Attent
   ];
   const detail = sentences.filter(Boolean).join(" ");
   const severity = near ? "critical" : approval.severity;
-  return [{ ...pointingAt(approval), severity, title, detail, deadline }];
+  return [{ ...item, severity, title, detail, deadline }];
 }
 
 function aboutGate(gate: Gate, now: number): AttentionItem[] {

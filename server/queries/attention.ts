@@ -6,6 +6,7 @@ import type { Kind } from "@/lib/model/record";
 import { isoTime, MINUTE } from "@/lib/time/moment";
 import { count, select } from "@/server/index/select";
 import { cachedQuery } from "./cached-query";
+import { notRetired } from "./names";
 import type { Reader } from "./reader";
 
 const MOST_OF_A_KIND = 100;
@@ -36,15 +37,16 @@ const situationOf = cachedQuery(READ, (reader, minute: number) => {
   // What is near its deadline is read separately, so that a flood of others cannot hide it.
   const soon = [minute, minute + MINUTE + DEADLINE_NEAR_MS].map(isoTime);
   const pending = "WHERE status = 'pending'";
-  const waiting = "WHERE status = 'waiting'";
-  const nearGates = `WHERE timeoutAt BETWEEN ? AND ? AND +status = 'waiting' AND +awaiting IS NOT '${HUMAN}'`;
+  const waiting = `WHERE status = 'waiting' AND ${notRetired("agent")}`;
+  const nearGates = `WHERE timeoutAt BETWEEN ? AND ? AND +status = 'waiting'
+    AND +awaiting IS NOT '${HUMAN}' AND ${notRetired("agent")}`;
   const nearRequests = "WHERE deadline BETWEEN ? AND ? AND +status = 'pending'";
   // Within a severity, take one request from each agent in turn, so that one agent's flood of
   // requests cannot hide another's.
   const inTurns = `WHERE _n IN (SELECT _n FROM approvals ${pending} ORDER BY substr(urgency, 1, 2),
     row_number() OVER (PARTITION BY agent ORDER BY urgency, _tie), urgency, _tie ${limit})`;
   return {
-    agents: select(reader, "agents", "WHERE NOT retired ORDER BY id"),
+    agents: select(reader, "agents", "ORDER BY id"),
     waitingGates: merged(
       select(reader, "gates", `${waiting} ORDER BY timeoutAt NULLS LAST ${limit}`),
       select(reader, "gates", `${nearGates} ORDER BY timeoutAt ${limit}`, ...soon),

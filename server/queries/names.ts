@@ -5,6 +5,11 @@ import { isKind, type Kind, KINDS } from "@/lib/model/record";
 import { aliasesIn } from "@/server/index/other-ids";
 import type { Reader } from "./reader";
 
+/** An SQL condition that a column does not name a retired agent. A null passes. */
+export function notRetired(column: string): string {
+  return `coalesce(${column}, '') NOT IN (SELECT id FROM agents WHERE retired)`;
+}
+
 export function kindNamed(name: string): Kind {
   if (isKind(name)) return name;
   throw new Refusal(

@@ -8,6 +8,7 @@ import { DAY, isoTime } from "@/lib/time/moment";
 import { minuteBucketAt } from "@/server/index/minute-bucket";
 import { tablesOf } from "@/server/index/schema";
 import { firstOrLast, select } from "@/server/index/select";
+import { notRetired } from "./names";
 import type { Reader } from "./reader";
 
 const LIVENESS: Record<AgentStatus, Pick<Diagnosis, "result" | "remedy">> = {
@@ -23,6 +24,11 @@ const LIVENESS: Record<AgentStatus, Pick<Diagnosis, "result" | "remedy">> = {
   unknown: { result: "no data", remedy: "Have it write a heartbeat, and watch its whole folder." },
 };
 
+const HELD = {
+  result: "warn",
+  remedy: "Release it when the reason for the halt has passed.",
+} as const;
+
 const RETIRED = {
   detail: "An operator has retired it, so it is not expected to run.",
   result: "no data",
@@ -32,11 +38,12 @@ const RETIRED = {
 export function livenessOf(agents: Agent[]): Diagnosis[] {
   return agents
     .filter(({ watched, at }) => watched || at !== null)
-    .map(({ kind, id, status, reason, retired }) => ({
+    .map(({ kind, id, status, reason, retired, haltedBy }) => ({
       area: "liveness",
       check: "Liveness",
       agent: id,
-      ...(retired ? RETIRED : { detail: `It is ${status}. ${reason}`, ...LIVENESS[status] }),
+      detail: `It is ${status}. ${reason}`,
+      ...(retired ? RETIRED : status === "halted" && haltedBy ? HELD : LIVENESS[status]),
       record: { kind, id },
     }));
 }
@@ -83,7 +90,8 @@ const PROBES: Record<Subsystem, Probe[]> = {
     {
       check: "Backlog",
       kind: "messages",
-      where: "processed = 0 AND _n < :dayAgo",
+      where: `processed = 0 AND _n < :dayAgo
+        AND EXISTS (SELECT 1 FROM json_each(coalesce(unprocessedBy, '[null]')) WHERE ${notRetired("value")})`,
       lacking: {
         where: "processed IN (0, 1)",
         why: "No message on record says whether it was processed.",
@@ -106,7 +114,7 @@ const PROBES: Record<Subsystem, Probe[]> = {
     {
       check: "Budgets",
       kind: "budgets",
-      where: "exhausted = 1",
+      where: `exhausted = 1 AND held IS NULL AND ${notRetired("agent")}`,
       severity: "fail",
       found: "exhausted budgets",
       remedy: "Review the agent's actions, then reset its budget.",
@@ -114,7 +122,7 @@ const PROBES: Record<Subsystem, Probe[]> = {
     {
       check: "Gates",
       kind: "gates",
-      where: "status = 'waiting' AND +timeoutAt < :now",
+      where: `status = 'waiting' AND +timeoutAt < :now AND ${notRetired("agent")}`,
       severity: "fail",
       found: "gates waiting past their deadline",
       remedy: "Answer the gate, or wake its agent so that its fallback runs.",
@@ -140,10 +148,10 @@ const PROBES: Record<Subsystem, Probe[]> = {
     {
       check: "Claims",
       kind: "claims",
-      where: "verified = 0",
+      where: "closed = 0",
       severity: "warn",
-      found: "unverified claims",
-      remedy: "Verify those that decisions rest on, in Knowledge › Claims.",
+      found: "open claims",
+      remedy: "Verify or refute those that decisions rest on, in Meta › Epistemic debt.",
     },
   ],
   oversight: [

@@ -12,7 +12,8 @@ export type AttentionRow = AttentionItem & { status?: AgentStatus };
 export function attentionRowsOf(items: AttentionItem[], agents: Agent[]): AttentionRow[] {
   const statuses = new Map(agents.map(({ id, status }) => [id, status]));
   function statusIn({ id, agent }: AttentionItem): AgentStatus | undefined {
-    return id.startsWith("agents/") ? statuses.get(agent ?? "") : undefined;
+    const status = statuses.get(agent ?? "");
+    return status && id.startsWith(`agents/${agent ?? ""}/${status}`) ? status : undefined;
   }
 
   return items.flatMap((item): AttentionRow[] => {
