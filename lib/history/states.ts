@@ -12,6 +12,7 @@ export function isStandingKind(kind: Kind): kind is StandingKind {
 export function stateOf(record: MeshRecord): string | null {
   switch (record.kind) {
     case "agents":
+      return record.retired ? "retired" : record.status;
     case "approvals":
     case "rounds":
       return record.status;
@@ -26,7 +27,7 @@ export function stateOf(record: MeshRecord): string | null {
     case "flags":
       return record.resolved ? "resolved" : "open";
     case "claims":
-      return record.verified ? "verified" : "unverified";
+      return record.verified ? "verified" : record.refuted ? "refuted" : "unverified";
     case "predictions":
       return record.outcome ?? "untested";
     case "lessons":

@@ -3,6 +3,7 @@ import { BreakerBody, NamingBody } from "@/lib/api/commands";
 import { TriageBody } from "@/lib/api/triage";
 import { unstoppedAmong } from "@/lib/live/attention";
 import { DAY, momentAfter } from "@/lib/time/moment";
+import { transitions } from "@/server/queries/history/transitions";
 import { livenessOf, subsystemChecks } from "@/server/queries/subsystem-checks";
 import { createAgent } from "@/testing/agent-folder";
 import { servicesOn } from "@/testing/serving";
@@ -99,4 +100,18 @@ test.each(["refute", "dismiss"])("diagnostics stop warning of a claim after %s",
   const ids = mesh.all("claims").map(({ id }) => id);
   await triage(commands, "ana", TriageBody.parse({ kind: "claims", ids, action }));
   await expect.poll(() => complaints("knowledge")).toEqual([]);
+});
+
+test("history records that a claim was refuted, and that an agent was retired", async () => {
+  const { mesh, commands, retire } = await setUp(claiming);
+  const changes = () =>
+    transitions(mesh.engine.history.observed(), new URLSearchParams(), new Map()).items.map(
+      ({ was, state }) => `${was} > ${state}`,
+    );
+  const ids = mesh.all("claims").map(({ id }) => id);
+  await triage(commands, "ana", TriageBody.parse({ kind: "claims", ids, action: "refute" }));
+  await retire();
+  await expect
+    .poll(() => changes().sort(), { timeout: 8000 })
+    .toEqual(["unknown > retired", "unverified > refuted"]);
 });
