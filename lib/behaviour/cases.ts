@@ -76,7 +76,7 @@ export function actionCases(actions: AgentAction[]): Case[] {
 
 /**
  * A run's `followed` says whether its agent sent or did anything afterwards. It is null while it is
- * too soon to tell, or if the dates cannot.
+ * too soon to tell, if the dates cannot, or if the run is not judged in this way.
  */
 export function runCases(runs: (AgentAction & { followed: boolean | null })[]): Case[] {
   const failing = {

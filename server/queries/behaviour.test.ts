@@ -1,11 +1,18 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { DecisionBody } from "@/lib/api/commands";
+import { DirectiveBody } from "@/lib/api/directives";
 import { outcomeIn } from "@/lib/behaviour/episodes";
 import { differenceOf, independentAmong } from "@/lib/behaviour/findings";
 import { rateOf } from "@/lib/statistics/rate";
+import { DAY, momentAfter } from "@/lib/time/moment";
 import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
+import { sendDirective } from "@/server/commands/directive";
+import { giveVerdict } from "@/server/commands/verdict";
 import { createAgent } from "@/testing/agent-folder";
+import { ask } from "@/testing/asking";
+import { servicesOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 import { behaviourOf } from "./behaviour";
 
@@ -275,6 +282,37 @@ test.each([
   await engine.catchUp();
   const { findings } = behaviourOf(engine.views.full.reader, Date.parse(later(3)));
   expect(findings[0].comparisons).toHaveLength(count);
+});
+
+test("a directive is an intervention, and a deferral, which no agent sees, is none", async () => {
+  const agent = claiming(momentAfter(-DAY), momentAfter(DAY));
+  ask(agent, 5);
+  const { engine, all } = await watching(agent.folder);
+  const { commands } = servicesOn(engine);
+  const compared = async () => {
+    await engine.catchUp();
+    const { findings } = behaviourOf(engine.views.full.reader, Date.now() + 3 * DAY);
+    return findings[0].comparisons.map(({ intervention }) => intervention.summary);
+  };
+  const [{ id, cid }] = all("approvals");
+  const deferral = DecisionBody.parse({ cid, verdict: "defer" });
+  await giveVerdict(commands, "ana", "approvals", id, deferral);
+  expect(await compared()).toEqual([]);
+  await sendDirective(commands, "ana", DirectiveBody.parse({ to: ["heron"], subject: "Check" }));
+  expect(await compared()).toEqual(["Sent a directive: Check"]);
+});
+
+test("a run that was refused and never started is no cost without benefit", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  agent.exec("CREATE TABLE spawn_log (event_id, status, started_at)");
+  agent.insert(
+    "spawn_log",
+    { event_id: 1, status: "completed", started_at: minute(0) },
+    { event_id: 2, status: "refused", started_at: minute(30) },
+  );
+  expect(found(await watching(agent.folder)).findings).toMatchObject([
+    { sign: "Runs that changed nothing", rate: { hits: 1, cases: 1 } },
+  ]);
 });
 
 test("the interval of a difference is Newcombe's", () => {

@@ -12,7 +12,7 @@ import {
 } from "@/lib/behaviour/cases";
 import { agreementsIn, findingsIn, trajectoriesIn } from "@/lib/behaviour/findings";
 import type { Behaviour, Intervention } from "@/lib/behaviour/model";
-import { hasActivity, type Run } from "@/lib/model/kinds/runs";
+import { hasActivity, hasStarted, type Run } from "@/lib/model/kinds/runs";
 import type { Kind, RecordOf } from "@/lib/model/record";
 import { counted } from "@/lib/text/words";
 import { dayIn } from "@/lib/time/days";
@@ -20,7 +20,7 @@ import { DAY, isoTime, MINUTE, momentOf } from "@/lib/time/moment";
 import { timezoneOf } from "@/server/index/file";
 import { BUCKET_SIZE, minuteBucketAt } from "@/server/index/minute-bucket";
 import { select } from "@/server/index/select";
-import { entryOf } from "@/server/journal/entry";
+import { agentsOfCommand, eventIn, INTERVENING } from "./audited-commands";
 import { inMessages } from "./filter";
 import { agentIdOf } from "./names";
 import type { Reader } from "./reader";
@@ -28,7 +28,6 @@ import type { Reader } from "./reader";
 const MOST = { records: 2000, halting: 10, few: 200, shown: 100 };
 /** A message or action within this long after a model run's end counts as an effect of that run. */
 const EFFECT_MS = 10 * MINUTE;
-const INTERVENING = ["verdict.given", "verdicts.given", "breaker.set", "budget.changed"];
 
 /** Whether a run's agent sent a message or took an action during the run or soon after it. */
 function effectOf(
@@ -53,18 +52,22 @@ function effectOf(
   return hasAny("+dateOnly", dayIn(at, zone), dayIn(isoTime(end), zone)) ? "unknown" : false;
 }
 
-/** The agents that a command was about. A batch names them only in its verdicts. */
-function agentsOf(reader: Reader, entry: RecordOf<"audit">): string[] {
-  const event = entryOf({ ...entry, seq: entry.seq ?? 0, at: entry.at ?? "" })?.event;
-  const about = event?.action === "verdicts.given" ? event.verdicts : [entry];
-  return about.flatMap(({ agent }) => (agent === null ? [] : agentIdOf(reader, agent)));
+/** No agent learns of a deferral. */
+function isDeferral(entry: RecordOf<"audit">): boolean {
+  const event = eventIn(entry);
+  return event?.action === "verdict.given" && event.verdict === "defer";
 }
 
 /** The latest commands of operators, and the messages that a human wrote by hand. */
 function interventionsIn(reader: Reader): Intervention[] {
   const commands = INTERVENING.flatMap((action) =>
     select(reader, "audit", `WHERE action = ? ORDER BY _n DESC LIMIT ${MOST.few}`, action),
-  ).map((entry) => ({ ...entry, agents: agentsOf(reader, entry) }));
+  )
+    .filter((entry) => !isDeferral(entry))
+    .map((entry) => ({
+      ...entry,
+      agents: [...new Set(agentsOfCommand(entry).map((name) => agentIdOf(reader, name)))],
+    }));
   const latest = `WHERE "from" = ? ORDER BY _tie DESC LIMIT ${MOST.few}`;
   const humanMessages = select(reader, "messages", latest, HUMAN)
     .filter(({ verdictId }) => verdictId === null)
@@ -121,6 +124,7 @@ export function behaviourOf(
   }
 
   function followed(run: Run): boolean | null {
+    if (hasActivity(run) || !hasStarted(run)) return null;
     const effect = effectOf(reader, run, now, zone);
     if (effect === "unknown") unsure++;
     return typeof effect === "boolean" ? effect : null;
@@ -139,7 +143,7 @@ export function behaviourOf(
       const at = momentOf(run);
       if (!agent || !at) return [];
       const failed = run.failed === true;
-      return { id, agent, at, type, failed, followed: hasActivity(run) ? null : followed(run) };
+      return { id, agent, at, type, failed, followed: followed(run) };
     });
     const actions = latest("actions", MOST.records, "actions").flatMap((action) => {
       const { id, agent, type, evaluatorResult } = action;

@@ -11,7 +11,7 @@ import { inZone } from "@/lib/time/days";
 import { isoTime, MINUTE } from "@/lib/time/moment";
 import { timezoneOf } from "@/server/index/file";
 import { select } from "@/server/index/select";
-import { entryOf } from "@/server/journal/entry";
+import { agentsOfCommand, INTERVENING } from "./audited-commands";
 import { listRecords } from "./list";
 import type { Reader } from "./reader";
 import { recordOr404 } from "./record";
@@ -21,14 +21,7 @@ const MARGIN_MS = 30 * MINUTE;
 const MOST_OF_A_KIND = 5000;
 /** An event is folded into a repeat among this many of the latest entries, since errors alternate. */
 const LOOK_BACK = 4;
-const COMMANDS = [
-  "verdict.given",
-  "verdicts.given",
-  "breaker.set",
-  "budget.changed",
-  "directive.sent",
-  "run.instructed",
-];
+const COMMANDS = [...INTERVENING, "run.instructed"];
 
 interface TimelineEvent {
   sort: TimelineSort;
@@ -56,18 +49,6 @@ function eventOf(record: MeshRecord): TimelineEvent {
     return { ...event, sort: "command", text: withActor(event.text, record.actor) };
   const isHalt = record.kind === "messages" && record.type === "halt";
   return { ...event, sort: isHalt ? "halt" : "message" };
-}
-
-/** The agents that a command was about or was sent to. A pause of the whole mesh names none. */
-function agentsOfCommand(record: MeshRecord): string[] {
-  const event =
-    record.kind === "audit"
-      ? entryOf({ ...record, seq: record.seq ?? 0, at: record.at ?? "" })?.event
-      : null;
-  const verdicts = event?.action === "verdicts.given" ? event.verdicts : [];
-  const deliveries = event && "deliveries" in event ? event.deliveries : [];
-  const messages = deliveries.filter((delivery) => delivery.type === "letter");
-  return [record, ...verdicts, ...messages].flatMap(({ agent }) => agent ?? []);
 }
 
 /** Joins the repeats among events, which are in order of time, into one entry each. */
@@ -140,6 +121,7 @@ export function incidentTimeline(reader: Reader, id: string, now: number): Incid
   const known = select(reader, "agents");
   const own = agents.flatMap((agent) => [agent, watchedAs(known, agent)?.id]);
   function concernsThem(command: MeshRecord): boolean {
+    if (command.kind !== "audit") return false;
     const named = agentsOfCommand(command).map((name) => agentNamed(known, name)?.id ?? name);
     return agents.length === 0 || named.length === 0 || named.some((name) => own.includes(name));
   }

@@ -84,7 +84,7 @@ export function isLive(
 }
 
 /** False for a run that was refused: meshd logs one with a cost, no time and no exit code. */
-function hasStarted({ status, failed, durationMs, exitCode }: Run): boolean {
+export function hasStarted({ status, failed, durationMs, exitCode }: Run): boolean {
   const isRefused = /refused|rejected|denied|blocked|skipped/.test(status ?? "");
   return !isRefused && !(failed && durationMs === 0 && !exitCode);
 }
