@@ -15,7 +15,7 @@ export const NEARLY_SPENT = 0.9;
 const LONG_BACKLOG = 25;
 
 const ON_TIME = "It reports on time.";
-const AT_WORK = "Its transcript shows recent work.";
+const AT_WORK = "Its latest run shows recent work.";
 const ALL_WELL = "Its budget, runs, gates and backlog are in order, as far as they are known.";
 
 /** All that an agent's status is judged from. Null is "no data". */

@@ -1,7 +1,7 @@
 import { type Input, numberIn } from "@/lib/model/constructs";
 import type { Agent } from "@/lib/model/kinds/agents";
 import type { Observation } from "@/lib/model/kinds/observations";
-import { hasActivity } from "@/lib/model/kinds/runs";
+import { hasActivity, isTranscriptGone } from "@/lib/model/kinds/runs";
 import type { Sensor } from "@/lib/model/kinds/sensors";
 import { rounded } from "@/lib/psychometrics/formulas";
 import type { Inputs } from "@/lib/psychometrics/readings";
@@ -107,11 +107,11 @@ export function inputsOf(sql: Sql, { agent, sensors, snapshot }: Known, now: num
   const run = latestRunOf(sql, id);
   if (!run || !hasActivity(run)) return inputs;
   const { toolCalls, contextTokens, contextWindow, durationMs, lastAt } = run;
-  const from = "its latest run's transcript";
+  const from = "its latest run";
   const pressure =
     contextTokens !== null && contextWindow ? Math.min(1, contextTokens / contextWindow) : null;
-  // Sensor files take priority, so the transcript gives only the inputs that no sensor gave.
-  if (!inputs.tool_calls) put("tool_calls", toolCalls, from, lastAt);
+  // Sensor files take priority, so the run gives only the inputs that no sensor gave.
+  if (!inputs.tool_calls && !isTranscriptGone(run)) put("tool_calls", toolCalls, from, lastAt);
   if (!inputs.context_pressure)
     put("context_pressure", pressure && rounded(pressure, 3), from, lastAt);
   if (!inputs.session_duration_minutes)
@@ -122,7 +122,7 @@ export function inputsOf(sql: Sql, { agent, sensors, snapshot }: Known, now: num
     put(
       "errors_last_hour",
       figure(failures, id, now - HOUR),
-      "the failed tool calls in its transcripts",
+      "the failed tool calls of its runs",
       lastAt,
     );
   return inputs;

@@ -285,6 +285,8 @@ test("totals outlast the transcript's deletion, a restart and a new index", asyn
   const rebuilt = await watch({ dataDir: first.settings.dataDir, build: "another" });
   expect(await rebuilt.usage()).toEqual({ ...before, calls: 1 });
   expect(rebuilt.all("runs")).toMatchObject([{ calls: 1, changedNothing: null }]);
+  await expect.poll(() => rebuilt.all("psychometrics")[0]?.inputs.context_pressure).toBeDefined();
+  expect(rebuilt.all("psychometrics")[0].inputs.tool_calls).toBeUndefined();
 });
 
 test.for([true, false])(
@@ -452,7 +454,7 @@ test("a live run shows on its agent, keeps it from being stale, and feeds psycho
       runtime: null,
       doing: { tool: "Read" },
       workedAt: all("runs")[0].lastAt,
-      reason: expect.stringMatching(/^Its transcript/),
+      reason: expect.stringMatching(/^Its latest run/),
     },
   ]);
   const from = expect.stringContaining("transcript");
