@@ -131,6 +131,9 @@ test("a hundred agents bury no request, and overlap nowhere", async ({ page, ser
     await page.getByRole("link", { name }).click();
     await expect(panel(page, "Agents").locator("[data-total]")).toHaveText("39");
   }
+  await colleague(compositor, "agents/buoy-99/naming", { action: "retire" });
+  await page.getByRole("link", { name: /^59 Agents nominal/ }).click();
+  await expect(panel(page, "Agents").locator("[data-total]")).toHaveText("59");
 });
 
 test("charts and the editor are loaded only by the pages that use them", async ({

@@ -48,8 +48,8 @@ export function MeshFigures(): ReactNode {
       />
       <HeaderFigure
         label={["Agent nominal", "Agents nominal"]}
-        value={agents.filter(({ status }) => status === "nominal").length}
-        href={listHref("agents", "status=nominal")}
+        value={agents.filter(({ status, retired }) => status === "nominal" && !retired).length}
+        href={listHref("agents", "status=nominal&retired=false")}
         tone="blue"
       />
       <HeaderFigure
