@@ -181,15 +181,25 @@ test("a researcher rejects one tie and adds another, from messages up to the dec
       turn: turn + 1,
       subject,
       timestamp: `2026-03-${["08", "09", "10"][turn]}`,
+      claims: turn === 0 ? [{ claim_id: "c", text: "Cores keep", confidence: 0.95 }] : [],
     });
   const args = ["--timezone", "America/Chicago"];
   const { url } = await serve({ paths: [scout.folder], args, env });
   await page.setExtraHTTPHeaders(headers);
+  await visit(page, `${url}/knowledge/claims`);
+  const unchecked = page.getByRole("link", { name: /Sure but unchecked/ });
+  await expect(unchecked).toHaveText(/^1/);
+  const { items } = await (await page.request.get(`${url}/api/v1/claims`, { headers })).json();
+  const data = { kind: "claims", ids: [items[0].id], action: "refute" };
+  await page.request.post(`${url}/api/v1/triage`, { headers, data });
+  await expect(unchecked).toHaveText(/^0/);
+
   await visit(page, `${url}/knowledge/lineage?decision=cold-store`);
   const evidence = panel(page, "Evidence");
-
+  await expect(panel(page, "Decision")).toContainText("It rests on 1 refuted claim");
   await evidence.getByRole("button", { name: "Reject" }).click();
   await expect(panel(page, "Rejected ties")).toContainText("Day before");
+  await expect(panel(page, "Decision")).not.toContainText("refuted");
   await evidence.getByRole("button", { name: "Add a tie" }).click();
   await expect(rowsOf(page.getByRole("dialog"))).toHaveText([/Same day/]);
   await rowsOf(page.getByRole("dialog")).click();

@@ -30,7 +30,7 @@ export const Calibration = z.object({
   agent: text,
   /** Null when no claim states a confidence. */
   stated: number,
-  /** The share of claims with a recorded check, among those that state a confidence. */
+  /** The share of claims that are verified, among those that state a confidence. */
   verified: Rate,
   /** How many of those claims an operator has refuted. */
   refuted: z.number(),

@@ -14,8 +14,12 @@ import { counted } from "@/lib/text/words";
 const NOT_CHECKED = "Not checked for refuted claims";
 
 function useUndermined(): { items: Undermined[]; problem: RequestProblem | null } {
-  const { data, problem } = useResource("GET triage/undermined", {}, ({ before, after }) =>
-    [before, after].some((record) => record?.kind === "claims" && record.refuted),
+  const { data, problem } = useResource(
+    "GET triage/undermined",
+    {},
+    ({ before, after }) =>
+      (after?.kind === "audit" && after.action === "lineage.reviewed") ||
+      [before, after].some((record) => record?.kind === "claims" && record.refuted),
   );
   return { items: data?.items ?? [], problem };
 }

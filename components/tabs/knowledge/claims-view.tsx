@@ -19,7 +19,7 @@ function Confidence(): ReactNode {
       title="Confidence"
       ignores="claims"
       tone="peach"
-      note="How sure the agent said it was, and whether anyone has checked."
+      note="How sure the agent said it was, and whether the claim is verified."
       chart={{
         category: "stated confidence",
         unit: "claims",
@@ -46,7 +46,7 @@ export function ClaimsView(): ReactNode {
           <CountFigure kind="claims" query="verified=false" label="Unverified" tone="lilac" />
           <CountFigure
             kind="claims"
-            query="verified=false&confidence.from=0.9"
+            query="verified=false&refuted=false&confidence.from=0.9"
             label="Sure but unchecked"
             detail="confidence 0.9 or more"
             tone="rose"

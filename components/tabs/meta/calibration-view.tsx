@@ -102,7 +102,7 @@ export function CalibrationView(): ReactNode {
         <Panel
           title="Stated and verified"
           tone="rose"
-          note="The tick is an agent's mean confidence. The dot is the share of those claims with a recorded check. Choose an agent for its bands."
+          note="The tick is an agent's mean confidence. The dot is the share of those claims that are verified. Choose an agent for its bands."
         >
           {!data ? (
             <NotLoaded problem={problem} />
