@@ -457,7 +457,7 @@ test("a live run shows on its agent, keeps it from being stale, and feeds psycho
       reason: expect.stringMatching(/^Its latest run/),
     },
   ]);
-  const from = expect.stringContaining("transcript");
+  const from = expect.stringContaining("run");
   expect(all("psychometrics")[0].inputs).toMatchObject({
     tool_calls: { value: 1, from },
     context_pressure: { value: 0.015, from },
