@@ -115,9 +115,10 @@ export function CalibrationView(): ReactNode {
         <Panel title="Unverified is not false" tone="lilac">
           <p className="max-w-2xl text-muted">
             Agents record a check only when the claim held, and only an operator can record that one
-            failed. So at least the verified share is true, and the rest is unknown. A gap below the
-            stated confidence shows how much rests on the agent&apos;s word, and not that it is
-            overconfident. A sender&apos;s own word that it verified a claim does not count.
+            failed. So at least the verified share is true, and a claim that is neither verified nor
+            refuted is unknown. A gap below the stated confidence shows how much rests on the
+            agent&apos;s word, and not that it is overconfident. A sender&apos;s own word that it
+            verified a claim does not count.
           </p>
           <p className="max-w-2xl text-muted">
             A rate with {MIN_CASES} cases or more has a Wilson interval. That treats claims as
