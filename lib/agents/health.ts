@@ -151,13 +151,14 @@ function perhapsAsleep({ sleepMode, runtime }: HealthInputs): Health | null {
 
 function silent(inputs: HealthInputs, now: number): Health | null {
   if (isFresh(inputs, now)) return null;
-  const { autonomous, reportedAt, watched } = inputs;
+  const { autonomous, reportedAt, watched, latestRun } = inputs;
   const reasons = [
     autonomous === false && "It is not autonomous, so it has no schedule to miss.",
     inputs.runtime === "agentd" && "It seems to be idle: agentd reports only when it has work.",
     reportedAt !== null && `Its last report was ${ago(reportedAt, now)}.`,
     reportedAt === null && watched && "Its folder has no heartbeat or mesh-state file of its own.",
     reportedAt === null && !watched && "Its folder is not watched, and no report of it was found.",
+    reportedAt === null && latestRun?.lastAt && `It last worked ${ago(latestRun.lastAt, now)}.`,
     ...problems(inputs, now),
   ];
   return { status: "unknown", reason: reasons.filter(Boolean).join(" ") };

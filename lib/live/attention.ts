@@ -1,7 +1,7 @@
 import { lastSignOfLife, mayBeIdle } from "@/lib/agents/health";
 import { HUMAN } from "@/lib/agents/names";
 import { DEADLINE_NEAR_MS } from "@/lib/model/deferral";
-import type { Agent, AgentStatus } from "@/lib/model/kinds/agents";
+import { type Agent, type AgentStatus, isKnownFirstHand } from "@/lib/model/kinds/agents";
 import { type Approval, Severity } from "@/lib/model/kinds/approvals";
 import type { DeliveryRecord } from "@/lib/model/kinds/deliveries";
 import type { FollowUp } from "@/lib/model/kinds/followups";
@@ -129,12 +129,12 @@ function aboutAgent(agent: Agent, approvals: Approval[], now: number): Attention
  * pause is left out if the agent has halted, or is known only from other agents' messages.
  */
 export function unstoppedAmong(agents: Agent[]): Agent[] {
-  return agents.filter(
-    ({ pauseEffect, status, watched, at, retired }) =>
-      !retired &&
-      (pauseEffect === "ignored" ||
-        (pauseEffect === "unconfirmed" && status !== "halted" && (watched || at !== null))),
-  );
+  return agents.filter((agent) => {
+    const { pauseEffect, status, retired } = agent;
+    const isInDoubt =
+      pauseEffect === "unconfirmed" && status !== "halted" && isKnownFirstHand(agent);
+    return !retired && (pauseEffect === "ignored" || isInDoubt);
+  });
 }
 
 function aboutUnconfirmedPauses(agents: Agent[]): AttentionItem[] {

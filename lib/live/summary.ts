@@ -107,7 +107,7 @@ export const Summary = z.object({
   }),
   /**
    * The time, to the hour, at which charts end and from which ages are counted. It is the present
-   * or, once the mesh has been silent for a day (`historic`), the time of an agent's last message.
+   * or, once the mesh has been silent for a day (`historic`), the time of its last message or run.
    */
   horizon: z.object({ at: z.string(), historic: z.boolean() }),
   /** The progress of the sources that are being read for the first time. Null if none is. */

@@ -4,7 +4,7 @@ import { stored } from "@/server/platform/sql";
 import type { Fact, Part } from "@/server/sources/batch";
 import { idOf, runIdOf } from "./id";
 
-/** The group key of all identities, cards, registry entries, status reports, hooks and restarts. */
+/** The group key of the facts that say which agents there are, such as cards, reports and hooks. */
 export const PRESENCE = "presence:";
 
 /** The group key of what operators have said about agents' names. */

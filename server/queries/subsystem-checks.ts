@@ -1,7 +1,7 @@
 import type { Diagnosis, Subsystem } from "@/lib/diagnostics/model";
 import { type DiagnosticCheck, resultsOf } from "@/lib/diagnostics/results";
 import { titleOf } from "@/lib/model/catalogue";
-import type { Agent, AgentStatus } from "@/lib/model/kinds/agents";
+import { type Agent, type AgentStatus, isKnownFirstHand } from "@/lib/model/kinds/agents";
 import type { Kind } from "@/lib/model/record";
 import { cutTo } from "@/lib/text/cut";
 import { DAY, isoTime } from "@/lib/time/moment";
@@ -36,16 +36,14 @@ const RETIRED = {
 } as const;
 
 export function livenessOf(agents: Agent[]): Diagnosis[] {
-  return agents
-    .filter(({ watched, at }) => watched || at !== null)
-    .map(({ kind, id, status, reason, retired, haltedBy }) => ({
-      area: "liveness",
-      check: "Liveness",
-      agent: id,
-      detail: `It is ${status}. ${reason}`,
-      ...(retired ? RETIRED : status === "halted" && haltedBy ? HELD : LIVENESS[status]),
-      record: { kind, id },
-    }));
+  return agents.filter(isKnownFirstHand).map(({ kind, id, status, reason, retired, haltedBy }) => ({
+    area: "liveness",
+    check: "Liveness",
+    agent: id,
+    detail: `It is ${status}. ${reason}`,
+    ...(retired ? RETIRED : status === "halted" && haltedBy ? HELD : LIVENESS[status]),
+    record: { kind, id },
+  }));
 }
 
 interface Probe extends DiagnosticCheck {

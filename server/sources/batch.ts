@@ -153,6 +153,8 @@ export type Statement =
   | { type: "run-slice"; slice: RunSlice }
   /** An agent's hook has reached the server. A null `installedAt` says that it was removed. */
   | { type: "hook"; agent: string; installedAt: string | null; checkedAt: string }
+  /** An agent has sent telemetry, which may be all that is known of it. */
+  | { type: "telemetry"; agent: string }
   | { type: "verdict"; session: string; given: GivenVerdict }
   | { type: "sent"; sent: SentMessage }
   | { type: "closure"; sentId: string; agent: string; note: string }

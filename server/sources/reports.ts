@@ -46,16 +46,21 @@ function factsOf(report: AgentReport, publicKey: string): Fact[] {
  */
 function batchOfRuns({ agent, sort, id, text }: AgentReport): ChangeBatch {
   const key = `${sort} ${agent} ${id}`;
-  const fact: Fact =
+  const upserts: Fact[] =
     sort === "hook"
-      ? {
-          type: "hook",
-          key,
-          agent,
-          ...stored<{ installedAt: string | null; checkedAt: string }>(text),
-        }
-      : { type: "run-slice", key, slice: stored(text) };
-  return { part: partOf("", sort), upserts: [fact], removals: [] };
+      ? [
+          {
+            type: "hook",
+            key,
+            agent,
+            ...stored<{ installedAt: string | null; checkedAt: string }>(text),
+          },
+        ]
+      : [
+          { type: "run-slice", key, slice: stored(text) },
+          { type: "telemetry", key: `sender ${agent}`, agent },
+        ];
+  return { part: partOf("", sort), upserts, removals: [] };
 }
 
 /** Brings what agents have reported into the index, as if each had a folder of those files. */

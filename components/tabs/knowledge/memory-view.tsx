@@ -19,7 +19,7 @@ export function MemoryView(): ReactNode {
         title="Staleness"
         ignores="memories"
         tone="peach"
-        note={`From the last confirmation to ${historic ? "the mesh's last message" : "now"}.`}
+        note={`From the last confirmation to ${historic ? "the mesh's last activity" : "now"}.`}
         category="age"
         unit="memories"
         rows={bands}

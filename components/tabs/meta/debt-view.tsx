@@ -48,7 +48,7 @@ export function DebtView(): ReactNode {
             title="By age"
             ignores="flags"
             tone="peach"
-            note={`From the flag's message to ${historic ? "the mesh's last message" : "now"}. A date alone counts from the end of its day.`}
+            note={`From the flag's message to ${historic ? "the mesh's last activity" : "now"}. A date alone counts from the end of its day.`}
             category="age"
             unit={OPEN_FLAGS.unit}
             rows={byAge}

@@ -16,7 +16,7 @@ import { counted, formatNumber, inWords } from "@/lib/text/words";
 
 function Row({ label, children }: { label: ReactNode; children: ReactNode }): ReactNode {
   return (
-    <div className="flex min-h-6 items-center gap-2">
+    <div className="flex min-h-6 items-center gap-2 touch:min-h-11">
       <dt className="caption flex-none">{label}</dt>
       <dd className="flex min-w-0 flex-1 justify-end text-right">{children}</dd>
     </div>

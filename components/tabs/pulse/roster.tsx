@@ -10,17 +10,13 @@ import { Anchor } from "@/components/ui/anchor";
 import { Panel } from "@/components/ui/panel";
 import { SegmentLink } from "@/components/ui/segment";
 import { seriesTone } from "@/components/ui/tone";
-import type { Agent, AgentStatus } from "@/lib/model/kinds/agents";
+import { type Agent, type AgentStatus, isKnownFirstHand } from "@/lib/model/kinds/agents";
 import { stateTone } from "@/lib/model/tags";
 import { AgentTile } from "./agent-tile";
 
 /** This many cards fill two rows on a desktop. A larger mesh is listed by status instead. */
 const MOST_CARDS = 10;
 const WORST_FIRST: AgentStatus[] = ["halted", "stale", "degraded", "paused", "unknown", "nominal"];
-
-function isKnownFirstHand(agent: Agent): boolean {
-  return agent.watched || agent.at !== null;
-}
 
 const Name = memo(function Name({ agent: { id, colour, reason } }: { agent: Agent }): ReactNode {
   return (

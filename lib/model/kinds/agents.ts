@@ -88,6 +88,11 @@ export const Agent = Base.extend({
 });
 export type Agent = z.infer<typeof Agent>;
 
+/** Whether Compositor knows an agent by its own folder, reports, runs or hook, and not only by name. */
+export function isKnownFirstHand({ watched, at, workedAt, enforcement }: Agent): boolean {
+  return watched || Boolean(at ?? workedAt ?? enforcement);
+}
+
 /** The agent that has this name or alias, in any letter case. */
 export function agentNamed(agents: readonly Agent[], typed: string): Agent | undefined {
   const name = typed.trim().toLowerCase();

@@ -4,6 +4,11 @@ import { OTLPTraceExporter as ProtobufExporter } from "@opentelemetry/exporter-t
 import { BasicTracerProvider, SimpleSpanProcessor } from "@opentelemetry/sdk-trace-base";
 import { expect, test } from "vitest";
 import { transcriptWriter } from "@/demo/work/transcript";
+import { isKnownFirstHand } from "@/lib/model/kinds/agents";
+import { emptySlice } from "@/lib/runs/slice";
+import { reporterFor } from "@/server/commands/reporter";
+import { horizonOf } from "@/server/queries/horizon";
+import { createAgent } from "@/testing/agent-folder";
 import { apiOn } from "@/testing/api";
 import { scratchFolder, watching } from "@/testing/watching";
 
@@ -65,6 +70,9 @@ test.for([
         toolCalls: 1,
         status: "completed",
       },
+    ]);
+    expect(all("agents").filter(isKnownFirstHand)).toMatchObject([
+      { id: "wren", status: "nominal", watched: false },
     ]);
     expect((await call(`GET runs/${all("runs")[0].id}/timeline`)).json.steps).toMatchObject([
       { call: { tool: "sound", state: "ok" } },
@@ -251,4 +259,25 @@ test("a root span from the service that called an agent does not take the agent'
   await sendSpans(call, key, [chat]);
   const rejected = await sendSpans(call, caller.key, [httpRoot]);
   expect([all("runs"), rejected]).toMatchObject([[{ agent: "wren", status: null }], 1]);
+});
+
+test("a mesh whose agents run but send no messages is not silent", async () => {
+  const heron = createAgent(scratchFolder(), "heron");
+  heron.message("survey", "from-heron-001.json", { timestamp: "2026-03-01T10:00:00Z" });
+  const { engine, all } = await watching(heron.folder);
+  const { reader } = engine.views.full;
+  const horizon = () => horizonOf(reader, Date.parse("2026-03-09T12:00:00Z"));
+  const run = (session: string, at: string) => {
+    const time = Date.parse(at);
+    const slice = emptySlice({ session, agent: "wren", from: "telemetry", createdAt: time });
+    return reporterFor(engine, "wren", () => undefined).reportRuns([
+      { ...slice, first: time, last: time },
+    ]);
+  };
+  expect(horizon()).toEqual({ at: "2026-03-01T11:00:00.000Z", historic: true });
+  await run("earlier", "2026-03-05T08:30:00Z");
+  expect(horizon()).toEqual({ at: "2026-03-05T09:00:00.000Z", historic: true });
+  await run("later", "2026-03-09T08:30:00Z");
+  expect(horizon()).toEqual({ at: "2026-03-09T13:00:00.000Z", historic: false });
+  expect(all("agents", "id=wren")[0].reason).toMatch(/It last worked .* ago\.$/);
 });

@@ -103,7 +103,8 @@ type FromAgents = Exclude<
       | "restart"
       | "trail"
       | "overlay"
-      | "hook";
+      | "hook"
+      | "telemetry";
   }
 >;
 

@@ -57,7 +57,7 @@ export function memberOf(names: Names, id: string, watched = false): Member {
   return { id, watched, facts, restarts };
 }
 
-/** Every agent that has a folder, is registered, reports, holds a budget, or is in a message. */
+/** Every agent that has a folder, is registered, sends anything, has a budget, or is in a message. */
 export function rosterOf(names: Names): Member[] {
   const { sql, aliases } = names;
   const owners = new Set(sitesIn(sql).map(({ owner }) => canonicalName(owner ?? "", aliases)));
@@ -77,7 +77,7 @@ export function rosterOf(names: Names): Member[] {
 /** Returns the name of the agent that a presence fact is about. */
 function subjectOf({ part, fact }: FactWithPart): string | null {
   if (fact.type === "restart") return fact.restart.agent;
-  if (fact.type === "hook") return fact.agent;
+  if (fact.type === "hook" || fact.type === "telemetry") return fact.agent;
   if (fact.type === "peer") return fact.peer.name;
   return fact.type === "report" ? fact.report.name : part.owner;
 }

@@ -12,6 +12,7 @@ import { Pill } from "@/components/ui/pill";
 import { Sheet } from "@/components/ui/sheet";
 import type { BreakerBody, BreakerState } from "@/lib/api/commands";
 import { unstoppedAmong } from "@/lib/live/attention";
+import { isKnownFirstHand } from "@/lib/model/kinds/agents";
 import { covers, type Pause } from "@/lib/model/kinds/pauses";
 import { MINUTE } from "@/lib/time/moment";
 import { HostList } from "./hosts";
@@ -49,9 +50,7 @@ function termsOf({ until, reason }: Pause): Partial<BreakerBody> {
 
 /** Chooses between the whole mesh and each agent that can be paused or is paused. */
 function TargetChoice({ agent }: { agent: string | null }): ReactNode {
-  const agents = useSummary("agents").filter(
-    ({ id, watched, at }) => watched || at !== null || id === agent,
-  );
+  const agents = useSummary("agents").filter((each) => isKnownFirstHand(each) || each.id === agent);
   const paused = useSummary("pauses").flatMap((pause) => pause.agent ?? []);
   const names = [...new Set([...agents.map(({ id }) => id), ...paused])];
   return (
