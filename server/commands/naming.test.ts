@@ -12,6 +12,7 @@ import { apiOn } from "@/testing/api";
 import { ask } from "@/testing/asking";
 import { servicesOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
+import { changeBudget } from "./budget";
 import { sendDirective } from "./directive";
 import { nameAgent } from "./naming";
 import { triage } from "./triage";
@@ -73,6 +74,26 @@ test("a merge and a split lose nothing that was recorded under either name, afte
   expect([recorded(mesh), suggested()]).toEqual([before, []]);
   await expect(name("heron", "split", "hrn")).rejects.toMatchObject({ status: 404 });
   await expect(name("heron", "merge", "human")).rejects.toMatchObject({ status: 404 });
+});
+
+test("a merged agent's release restores the figures of the row that it writes", async () => {
+  const folder = scratchFolder();
+  const [heron, hrn] = [createAgent(folder, "heron"), createAgent(folder, "hrn")];
+  heron.insert("autonomy_budget", { agent_id: "heron", budget_cutoff: 20 });
+  hrn.insert("autonomy_budget", { agent_id: "hrn", budget_cutoff: 0 });
+  const { mesh, commands, name } = await setUp(folder);
+  const change = (agent, action) =>
+    changeBudget(commands, "ana", mesh.all("budgets", `agent=${agent}`)[0].id, { action });
+  await change("heron", "halt");
+  await change("hrn", "halt");
+  // A merged budget shows the row that changed last.
+  hrn.exec("UPDATE autonomy_budget SET updated_at = '2026-01-01T00:00:00'");
+  await name("hrn", "merge", "heron");
+  await expect
+    .poll(() => mesh.all("budgets"))
+    .toMatchObject([{ origins: [{ folder: heron.folder }, {}] }]);
+  await change("heron", "release");
+  expect(heron.query("SELECT budget_cutoff FROM autonomy_budget")).toEqual([{ budget_cutoff: 20 }]);
 });
 
 test("a name that adds to a merged name is suggested for the merged agent", async () => {

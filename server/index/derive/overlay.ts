@@ -33,8 +33,10 @@ export function overlaysIn(sql: Sql): Overlays {
   const known = new Set(groupKeysStarting(sql, "overlay:"));
 
   function groupKeysOf({ record, otherIds = [] }: StoredRecord): string[] {
-    const ids = known.size > 0 ? [record.id, ...otherIds] : [];
-    return ids
+    if (known.size === 0) return [];
+    // Merged agents' budget shows one of their rows, and a halt of another row does not apply to it.
+    const isOneOfSeveral = record.kind === "budgets" && record.origins.length > 1;
+    return [record.id, ...(isOneOfSeveral ? [] : otherIds)]
       .map((id) => overlayGroupKey(record.kind, id))
       .filter((groupKey) => known.has(groupKey));
   }
