@@ -19,6 +19,8 @@ export interface PauseInputs {
   at: string | null;
   /** Why no pause file reaches the agent, as a clause. Null if one does. */
   outOfReach: string | null;
+  /** The name of one of the agent's folders that no pause file names, as after a merge. */
+  leftOut?: string;
   /** A sentence that says what was assumed in deciding that a pause file reaches the agent. */
   assumption: string | null;
   /** The last thing that the agent did after `at`. */
@@ -52,8 +54,11 @@ export function judgePause(inputs: StopInputs, now: number): PauseJudgement | nu
 
   const lead = pause.mesh ? "The whole mesh is paused" : "This agent is paused";
   const isEnforced = inputs.enforcement?.unseenCalls === 0;
-  const obstacle =
+  const whyUnstopped =
     asleep || isEnforced ? null : (pause.outOfReach ?? whyFileIsIgnored(inputs, pause));
+  const obstacle = pause.leftOut
+    ? `it runs as ${pause.leftOut}, and no pause file has that name`
+    : whyUnstopped;
   const reason = stillActing(pause, obstacle, now);
   if (reason !== null) return { effect: "ignored", reason };
   if (obstacle !== null) {

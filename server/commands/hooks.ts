@@ -7,6 +7,7 @@ import { hasActivity, isLive } from "@/lib/model/kinds/runs";
 import { dollarsInWords } from "@/lib/text/words";
 import { MINUTE } from "@/lib/time/moment";
 import type { Journal } from "@/server/journal/journal";
+import { lastToEnd } from "@/server/journal/pauses";
 import { findReport } from "@/server/journal/reports";
 import { causeOf } from "@/server/platform/errors";
 import { stored } from "@/server/platform/sql";
@@ -56,11 +57,8 @@ function stopReasonFor(
   limits: number[],
 ): CheckAnswer["stop"] {
   const { reader, settings, pauses } = context;
-  const own = pauses().filter((each) => covers(each, agent));
   // While the server is down, the hook obeys `until`, so it gets the pause that ends last.
-  const pause =
-    own.find(({ until }) => until === null) ??
-    own.sort((a, b) => Date.parse(b.until ?? "") - Date.parse(a.until ?? ""))[0];
+  const pause = lastToEnd(pauses().filter((each) => covers(each, agent)));
   if (pause) {
     const who = pause.agent === null ? "the mesh" : "you";
     const reason = `An operator has paused ${who}${pause.reason ? `: ${pause.reason}` : "."}`;

@@ -153,7 +153,7 @@ export const JournalEvent = z.discriminatedUnion("action", [
     /** Only a pause has these two, since it takes effect before it is recorded. */
     commandId: text.optional(),
     givenAt: text.optional(),
-    /** For a resume: the agent's other names, under which it may have been paused before a merge. */
+    /** The agent's other names that this applies to. Each keeps its pause after a split. */
     aliases: z.array(text).optional(),
     deliveries,
   }).auditLine(({ paused, agent }) => `${paused ? "Paused" : "Resumed"} ${agent ?? "the mesh"}`),

@@ -36,9 +36,11 @@ export function readPauses(
     .filter(isPauseFileName)
     .map((filename) => {
       const { modified, note } = readPauseFile(join(folder, filename));
+      const writtenName = filename === MESH_PAUSE ? undefined : filename.slice(AGENT_PAUSE.length);
       const draft: PauseDraft = {
         kind: "pauses",
-        agent: filename === MESH_PAUSE ? null : filename.slice(AGENT_PAUSE.length),
+        agent: writtenName ?? null,
+        writtenName,
         ...timeFields(modified?.toISOString() ?? null),
         facets: [],
         by: note.text("by"),

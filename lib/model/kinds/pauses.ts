@@ -12,6 +12,8 @@ export const Pause = Base.extend({
   until: moment,
   /** The name of the machine that has the file, where that is known. */
   machine: z.string().optional(),
+  /** The agent's name as the file's name has it, which may be an alias or in another case. */
+  writtenName: z.string().optional(),
 });
 export type Pause = z.infer<typeof Pause>;
 

@@ -80,7 +80,7 @@ describe.skipIf(!NATS_SERVER)("a replica", () => {
   test("resumes an agent that was paused under the name it had before a merge", async () => {
     const replica = await replicaOn((await natsForTest()).bus);
     const { engine, commands } = replica;
-    for (const name of ["jenny", "wren"])
+    for (const name of ["Jenny", "wren"])
       await reporterFor(engine, name, () => undefined).heartbeat({});
     await commands.breaker.set("ana", BreakerBody.parse({ paused: true, agent: "jenny" }));
     await nameAgent(commands, "ana", "jenny", NamingBody.parse({ action: "merge", other: "wren" }));
@@ -88,6 +88,19 @@ describe.skipIf(!NATS_SERVER)("a replica", () => {
     await commands.breaker.set("ana", BreakerBody.parse({ paused: false, agent: "wren" }));
     await engine.catchUp();
     expect([replica.total("pauses"), isStopped(replica, "jenny")]).toEqual([0, false]);
+  });
+
+  test("keeps both agents paused when a paused agent is split", async () => {
+    const replica = await replicaOn((await natsForTest()).bus);
+    const { engine, commands } = replica;
+    for (const name of ["jenny", "wren"])
+      await reporterFor(engine, name, () => undefined).heartbeat({});
+    await nameAgent(commands, "ana", "jenny", NamingBody.parse({ action: "merge", other: "wren" }));
+    await commands.breaker.set("ana", BreakerBody.parse({ paused: true, agent: "wren" }));
+    await nameAgent(commands, "ana", "wren", NamingBody.parse({ action: "split", other: "jenny" }));
+    await commands.breaker.set("ana", BreakerBody.parse({ paused: false, agent: "wren" }));
+    await engine.catchUp();
+    expect([isStopped(replica, "jenny"), isStopped(replica, "wren")]).toEqual([true, false]);
   });
 });
 

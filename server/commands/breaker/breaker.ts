@@ -13,12 +13,13 @@ import { isPauseOrResume } from "@/server/commands/delivery/lanes";
 import { select } from "@/server/index/select";
 import type { Delivery } from "@/server/journal/delivery";
 import type { TrackedDelivery } from "@/server/journal/outbox";
+import { lastToEnd } from "@/server/journal/pauses";
 import { checkSignature, type Signer, withSignature } from "@/server/journal/signature";
 import { hostsAmong, hostsOf } from "@/server/queries/hosts";
 import { readPauseFile, readPauses } from "@/server/sources/run-dir";
 import { followEarlyPauses } from "./early-pauses";
 import { expiredLeaseLifter } from "./leases";
-import { pauseDeliveries, pauseFileDeliveries, PauseNote, runDirsFor } from "./pause-files";
+import { PauseNote, planPause, planPauseFiles, runDirsFor } from "./pause-files";
 import { followSleepers, isSleepDelivery, sleepDeliveries, wakeDeliveryOf } from "./sleep";
 import type { PauseEvent, UnrecordedPauses } from "./unrecorded";
 
@@ -49,23 +50,26 @@ export function openBreaker(
 ): Breaker {
   const { journal, reader, settings, deliveryQueue } = context;
   const sleepers = followSleepers(journal, deliveryQueue.outbox);
-  const liftLeases = expiredLeaseLifter(journal, (agent) =>
-    // After a merge, an agent can also have a pause with no end, which outlasts the lease.
-    wakesFor(agent, (pause) => pause.agent === agent && pause.until !== null),
-  );
+  const liftLeases = expiredLeaseLifter(journal, (names) => {
+    // After a merge, an agent can also have a pause under another name, which outlasts the lease.
+    const isLifted = ({ writtenName, agent, until }: Pause): boolean =>
+      until !== null && names.includes(writtenName ?? agent);
+    return wakesFor(names, isLifted);
+  });
   const earlyPauses = followEarlyPauses(context, eventOf);
   let isRecovered = false;
 
   /**
-   * The writes that wake one agent or, with null, all, unless another pause holds them. A pause
-   * whose lease has expired holds nobody, though its file may not have been removed yet.
+   * The writes that wake the named agents or, with null, all, unless another pause holds them. A
+   * pause whose lease has expired holds nobody, though its file may not have been removed yet.
    */
-  function wakesFor(target: string | null, isLifted: (pause: Pause) => boolean): Delivery[] {
+  function wakesFor(names: (string | null)[], isLifted: (pause: Pause) => boolean): Delivery[] {
+    const targets = names.map(currentName);
     const others = context.pauses().filter((pause) => !isLifted(pause) && !hasExpired(pause));
     return sleepers()
       .filter(({ agent }) => {
         const name = currentName(agent);
-        return (target === null || currentName(target) === name) && !isPaused(name, others);
+        return (targets.includes(null) || targets.includes(name)) && !isPaused(name, others);
       })
       .map(wakeDeliveryOf);
   }
@@ -83,7 +87,6 @@ export function openBreaker(
   function eventOf(note: PauseNote): PauseEvent {
     const { agent, reason, until, commandId, givenAt } = note;
     const content = `${JSON.stringify(withSignature(note, signer))}\n`;
-    const deliveries = pauseDeliveries(context, agent, content);
     return {
       action: "breaker.set",
       paused: true,
@@ -92,7 +95,7 @@ export function openBreaker(
       until,
       commandId,
       givenAt,
-      deliveries,
+      ...planPause(context, agent, content),
     };
   }
 
@@ -105,7 +108,7 @@ export function openBreaker(
   async function pauseNow(by: string, body: BreakerBody): Promise<string | null> {
     const { agent, reason, leaseMinutes } = body;
     const until = leaseMinutes ? momentAfter(leaseMinutes * MINUTE) : null;
-    if (until !== null && context.pauses().find((each) => each.agent === agent)?.until === null) {
+    if (until !== null && longestPauseOf(agent, context.pauses())?.until === null) {
       const why = "It is already paused with no end, which a lease would lift. Resume it first.";
       throw new Refusal(409, why);
     }
@@ -142,9 +145,9 @@ export function openBreaker(
     const wakes =
       isOnlyAsleep && lookUpAgent(reader, agent)?.asleep
         ? sleepDeliveries(context, agent).map(wakeDeliveryOf)
-        : wakesFor(agent, (pause) => pause.agent === agent);
-    const deliveries = [...pauseFileDeliveries(context, agent, null), ...wakes];
-    const aliases = agent === null ? [] : (lookUpAgent(reader, agent)?.aliases ?? []);
+        : wakesFor([agent], (pause) => pause.agent === agent);
+    const { aliases, deliveries: removals } = planPauseFiles(context, agent, null);
+    const deliveries = [...removals, ...wakes];
     const event = { agent, paused: false, until: null, reason, aliases, deliveries };
     const { seq } = await journal.append(actor, { action: "breaker.set", ...event });
     const isOwn = ({ orderedBy }: TrackedDelivery): boolean => orderedBy.seq === seq;
@@ -189,8 +192,7 @@ export function openBreaker(
     state(given) {
       const agent = currentName(given);
       const pauses = context.pauses();
-      const pause =
-        pauses.find((each) => each.agent === agent) ?? pauses.find((each) => each.agent === null);
+      const pause = longestPauseOf(agent, pauses) ?? longestPauseOf(null, pauses);
       const open = deliveryQueue.open().filter(({ delivery }) => isPauseOrResume(delivery));
       const failing = open.filter(({ state }) => state === "failing");
       return {
@@ -203,7 +205,7 @@ export function openBreaker(
         unrecorded: unrecorded.problem(),
         writing: open.length - failing.length + Number(earlyPauses.mayMissHosts()),
         failing: failing.map(({ delivery, note }) => ({
-          agent: "agent" in delivery ? delivery.agent : null,
+          agent: "agent" in delivery ? currentName(delivery.agent) : null,
           error: note ?? "",
         })),
         leftAsleep: sleepers()
@@ -230,6 +232,11 @@ export function openBreaker(
 
 function isPaused(agent: string | null, pauses: Pause[]): boolean {
   return pauses.some((pause) => covers(pause, agent));
+}
+
+/** An agent that was merged can have a pause under each of its names. */
+function longestPauseOf(agent: string | null, pauses: Pause[]): Pause | undefined {
+  return lastToEnd(pauses.filter((pause) => pause.agent === agent));
 }
 
 function hasExpired({ until }: Pause): boolean {

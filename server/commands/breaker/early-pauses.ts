@@ -3,8 +3,9 @@ import { isRefusal } from "@/lib/errors/refusal";
 import { type CommandContext, isIndexWhole } from "@/server/commands/context";
 import { destinationOf, isPauseOrResume } from "@/server/commands/delivery/lanes";
 import type { EventOf } from "@/server/journal/event";
+import { targetsOf } from "@/server/journal/pauses";
 import { recordUnless } from "@/server/journal/record-unless";
-import { pauseDeliveries, pauseFileDeliveries, type PauseNote } from "./pause-files";
+import { type PauseNote, planPause, planPauseFiles } from "./pause-files";
 import type { PauseEvent } from "./unrecorded";
 
 /**
@@ -32,7 +33,8 @@ export function followEarlyPauses(
   const latest = new Map<string | null, EventOf<"breaker.set">>();
 
   journal.follow(({ event }) => {
-    if (event.action === "breaker.set") latest.set(event.agent, event);
+    if (event.action !== "breaker.set") return;
+    for (const name of targetsOf(event)) latest.set(name, event);
   });
 
   /** A repeat has the `givenAt` of its pause, and so does not replace it. */
@@ -42,8 +44,8 @@ export function followEarlyPauses(
   function hasMissed({ agent }: PauseNote, isWhole: boolean): boolean {
     const reached = new Set(latest.get(agent)?.deliveries.map(destinationOf));
     try {
-      const needed = (isWhole ? pauseDeliveries : pauseFileDeliveries)(context, agent, "");
-      return needed.some((delivery) => !reached.has(destinationOf(delivery)));
+      const needed = (isWhole ? planPause : planPauseFiles)(context, agent, "");
+      return needed.deliveries.some((delivery) => !reached.has(destinationOf(delivery)));
     } catch (error) {
       if (isRefusal(error)) return false;
       throw error;

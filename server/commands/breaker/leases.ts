@@ -4,44 +4,55 @@ import { isLeased } from "@/server/commands/delivery/local";
 import type { Delivery } from "@/server/journal/delivery";
 import type { EventOf } from "@/server/journal/event";
 import type { Journal } from "@/server/journal/journal";
+import { targetsOf } from "@/server/journal/pauses";
 import { recordUnless } from "@/server/journal/record-unless";
 
 /**
  * Returns a function that lifts pauses whose lease has expired, even if Compositor was down at the
- * time. `wakesFor` gives the writes that wake the agents of one pause.
+ * time. `wakesFor` gives the writes that wake the agents with these names.
  */
 export function expiredLeaseLifter(
   journal: Journal,
-  wakesFor: (agent: string | null) => Delivery[],
+  wakesFor: (names: (string | null)[]) => Delivery[],
 ): (now: number) => Promise<void> {
   const leases = new Map<string | null, EventOf<"breaker.set">>();
   journal.follow(({ event }) => {
     if (event.action !== "breaker.set") return;
-    if (event.until === null) leases.delete(event.agent);
-    else leases.set(event.agent, event);
+    for (const name of targetsOf(event)) {
+      if (event.until === null) leases.delete(name);
+      else leases.set(name, event);
+    }
   });
 
   async function lift(lease: EventOf<"breaker.set">, until: string): Promise<void> {
-    const { agent } = lease;
+    // After a split, a later command may have replaced the lease for only some of its names.
+    const isInForce = (name: string | null): boolean => leases.get(name) === lease;
+    const names = targetsOf(lease).filter(isInForce);
+    const [agent, ...others] = names;
+    if (agent === undefined) return;
     const removals = lease.deliveries.flatMap((delivery) => {
-      if (delivery.type !== "pause") return [];
+      if (delivery.type !== "pause" || !isInForce(delivery.agent)) return [];
       const { runDir } = delivery;
       const filenames = delivery.filenames.filter(
         (name) => hostOf(runDir) !== null || isLeased(join(runDir, name), until),
       );
       return filenames.length > 0 ? { ...delivery, filenames, content: null, lease: until } : [];
     });
-    if (removals.length === 0 && lease.deliveries.length > 0) {
-      leases.delete(agent);
+    // On one machine the files are the whole pause, so nothing is lifted if all were replaced.
+    const isLocalFile = (delivery: Delivery): boolean =>
+      delivery.type === "pause" && hostOf(delivery.runDir) === null;
+    if (removals.length === 0 && lease.deliveries.some(isLocalFile)) {
+      for (const name of names) leases.delete(name);
       return;
     }
-    await recordUnless(journal, () => leases.get(agent) !== lease, {
+    await recordUnless(journal, () => !names.every(isInForce), {
       action: "breaker.set",
       agent,
+      aliases: others.filter((name) => name !== null),
       paused: false,
       until: null,
       reason: "Its lease ran out",
-      deliveries: [...removals, ...wakesFor(agent)],
+      deliveries: [...removals, ...wakesFor(names)],
     });
   }
 

@@ -21,63 +21,86 @@ export const PauseNote = z.object({
 });
 export type PauseNote = z.infer<typeof PauseNote>;
 
-/** Returns every delivery of a pause. If the index is damaged, the agents are found on disk. */
-export function pauseDeliveries(
+/** The names that a pause or a resume applies to besides the agent's id, and its deliveries. */
+export interface BreakerPlan {
+  aliases: string[];
+  deliveries: Delivery[];
+}
+
+/** Plans the whole of a pause. If the index is damaged, the agents are found on disk. */
+export function planPause(
   context: CommandContext,
   agent: string | null,
   content: string,
-): Delivery[] {
+): BreakerPlan {
   try {
-    return [...pauseFileDeliveries(context, agent, content), ...sleepDeliveries(context, agent)];
+    const { aliases, deliveries } = planPauseFiles(context, agent, content);
+    return { aliases, deliveries: [...deliveries, ...sleepDeliveries(context, agent)] };
   } catch (error) {
     if (!isRefusal(error) || error.status !== 503 || context.settings.bus) throw error;
-    const { runDir } = context.settings;
     const found = agentsOnDisk(context.settings.paths, agent);
-    const filenames = [pauseFileNameOf(agent && (found[0]?.agent ?? agent))];
-    return [{ type: "pause", agent, runDir, filenames, content }, ...found.flatMap(sleepInFolder)];
+    const name = agent && (found[0]?.agent ?? agent);
+    const files = planFilesNamed(agent, [name], [context.settings.runDir], content);
+    return { ...files, deliveries: [...files.deliveries, ...found.flatMap(sleepInFolder)] };
   }
 }
 
-/** The deliveries that create pause files with this content or, with null, remove them. */
-export function pauseFileDeliveries(
+/** Plans to create pause files with this content or, with null, to remove them. */
+export function planPauseFiles(
   context: CommandContext,
   agent: string | null,
   content: string | null,
-): Delivery[] {
+): BreakerPlan {
   const paused = content !== null;
-  const filenames = agent === null ? [pauseFileNameOf(null)] : pauseFilesOf(context, agent, paused);
-  const waiting = paused ? [] : runDirsAwaitingPause(context, agent);
-  return [...new Set([...runDirsFor(context, agent, paused), ...waiting])].map((runDir) => ({
-    type: "pause",
-    agent,
-    runDir,
-    filenames,
-    content,
-  }));
+  const names = agent === null ? [null] : namesInFilesOf(context, agent, paused);
+  const waiting = paused ? [] : runDirsAwaitingPause(context, names);
+  const runDirs = new Set([...runDirsFor(context, agent, paused), ...waiting]);
+  return planFilesNamed(agent, names, [...runDirs], content);
+}
+
+/**
+ * Each file gets a delivery under its own name. So the commands for one file share a lane, and stay
+ * in order even if the agent is merged or split between them.
+ */
+function planFilesNamed(
+  agent: string | null,
+  names: (string | null)[],
+  runDirs: string[],
+  content: string | null,
+): BreakerPlan {
+  const deliveries = runDirs.flatMap((runDir) =>
+    names.map((name): Delivery => {
+      return { type: "pause", agent: name, runDir, filenames: [pauseFileNameOf(name)], content };
+    }),
+  );
+  return { aliases: names.flatMap((name) => (name === agent ? [] : (name ?? []))), deliveries };
 }
 
 /** A resume must replace the pause that waits for a host, even if that host has been retired. */
-function runDirsAwaitingPause({ deliveryQueue }: CommandContext, agent: string | null): string[] {
-  return deliveryQueue.open().flatMap(({ delivery }) => {
+function runDirsAwaitingPause(context: CommandContext, names: (string | null)[]): string[] {
+  return context.deliveryQueue.open().flatMap(({ delivery }) => {
     const isPause = delivery.type === "pause" && delivery.content !== null;
-    return isPause && delivery.agent === agent && hostOf(delivery.runDir) ? delivery.runDir : [];
+    return isPause && names.includes(delivery.agent) && hostOf(delivery.runDir)
+      ? delivery.runDir
+      : [];
   });
 }
 
 /**
- * Names an agent's pause files. A pause uses the name that the agent knows itself by, and a resume
- * clears the files of all its names.
+ * The names in an agent's pause files. A pause uses those that the agent knows itself by. A resume
+ * clears all its names, and each of its pauses however that is written.
  */
-function pauseFilesOf(context: CommandContext, agent: string, paused: boolean): string[] {
+function namesInFilesOf(context: CommandContext, agent: string, paused: boolean): string[] {
   const { reader } = context;
   const unindexed = context.isIndexed() ? [] : agentsOnDisk(context.settings.paths, agent);
   const own = [...foldersOf(reader, agent), ...unindexed].map((folder) => folder.agent);
-  const hasPause = context.pauses().some((pause) => pause.agent === agent);
-  if (own.length === 0 && (paused || !hasPause)) assertKnown(context, agent);
-  const names = paused && own.length > 0 ? own : [...own, ...namesOf(reader, agent)];
+  const lifted = paused ? [] : context.pauses().filter((pause) => pause.agent === agent);
+  if (own.length === 0 && lifted.length === 0) assertKnown(context, agent);
+  const written = lifted.flatMap(({ writtenName }) => writtenName ?? []);
+  const names = paused && own.length > 0 ? own : [...own, ...namesOf(reader, agent), ...written];
   if (!names.every(isPlainName))
     throw new Refusal(422, `"${agent}" is not safe as the name of a file.`);
-  return [...new Set(names)].map(pauseFileNameOf);
+  return [...new Set(names)];
 }
 
 function assertKnown(context: CommandContext, agent: string): void {

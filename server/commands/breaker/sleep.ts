@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { hostOf, isPeer } from "@/lib/agents/place";
+import type { Origin } from "@/lib/model/base";
 import type { Budget } from "@/lib/model/kinds/budgets";
 import { type Addressee, allAddressees, foldersOf, namesOf } from "@/server/commands/addressees";
 import type { CommandContext } from "@/server/commands/context";
@@ -45,7 +46,8 @@ export function sleepDeliveries(context: CommandContext, agent: string | null): 
       .flatMap(sleepInFolder);
   }
   const budgets = select(reader, "budgets", "WHERE ? IS NULL OR agent = ?", agent, agent);
-  const known = budgets.flatMap((budget) => sleepDeliveriesOf(context, budget));
+  const addressees = allAddressees(reader);
+  const known = budgets.flatMap((budget) => sleepDeliveriesOf(context, budget, addressees));
   const unknown = onWithholdingHosts(context, agent).filter(
     ({ database }) => !known.some((write) => write.database === database),
   );
@@ -92,21 +94,28 @@ export function sleepInFolder({ agent, database }: Addressee): SleepDelivery[] {
 /**
  * Returns no write for a budget of the older form, or one that is not a row of a live database.
  * Merged agents have one budget, which shows the first of its rows, but each has a row to write.
+ * A write names its folder's owner, so that the right resume wakes that agent after a split.
  */
-function sleepDeliveriesOf({ reader }: CommandContext, budget: Budget): SleepDelivery[] {
+function sleepDeliveriesOf(
+  { reader }: CommandContext,
+  budget: Budget,
+  addressees: Addressee[],
+): SleepDelivery[] {
   const { agent, form, sleepMode, origins } = budget;
   const [shown] = origins;
   if (agent === null || form !== "spent" || sleepMode === null) return [];
   const agentNames = namesOf(reader, agent);
-  const isOtherOwnFolder = (folder: string): boolean =>
-    folder !== shown?.folder && foldersOf(reader, agent).some((own) => own.folder === folder);
+  const ownFolders = foldersOf(reader, agent, addressees);
+  const ownerOf = ({ folder }: Origin): string | undefined =>
+    ownFolders.find((own) => own.folder === folder)?.agent;
   return origins
     .filter(({ table, folder, path }) => table && !isPeer(folder) && DATABASES.includes(path))
-    .filter((origin) => origin === shown || isOtherOwnFolder(origin.folder))
+    .filter((origin) => origin === shown || (origin.folder !== shown?.folder && ownerOf(origin)))
     .map((origin) => {
       const wasAwake = origin === shown && !sleepMode;
       const write = { type: "sleep" as const, agentNames, asleep: true, wasAwake };
-      return { type: "write", agent, database: join(origin.folder, origin.path), write };
+      const database = join(origin.folder, origin.path);
+      return { type: "write", agent: ownerOf(origin) ?? agent, database, write };
     });
 }
 

@@ -1,6 +1,6 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { BreakerBody, NamingBody } from "@/lib/api/commands";
 import { answerHook } from "@/server/commands/hooks";
 import { nameAgent } from "@/server/commands/naming";
@@ -27,6 +27,10 @@ async function setUp(names, prepare?) {
     merge: async (id, other) => {
       await nameAgent(commands, "ana", id, NamingBody.parse({ action: "merge", other }));
       await expect.poll(() => mesh.total("agents")).toBe(1);
+    },
+    split: async (id, other) => {
+      await nameAgent(commands, "ana", id, NamingBody.parse({ action: "split", other }));
+      await expect.poll(() => mesh.total("agents")).toBe(2);
     },
   };
 }
@@ -81,6 +85,60 @@ test("a lease does not end the endless pause of an agent that was merged in", as
   expect(asleep()).toContain("hrn");
   await set({ paused: false, agent: "heron" });
   expect([asleep(), files()]).toEqual([[], []]);
+});
+
+test("after a split, a resume wakes its own agent and no other", async () => {
+  const { set, asleep, merge, split, files } = await setUp(["heron", "hrn"]);
+  await merge("hrn", "heron");
+  await set({ paused: true, agent: "heron" });
+  await split("heron", "hrn");
+  await set({ paused: false, agent: "heron" });
+  expect([asleep(), files()]).toEqual([["hrn"], ["sync-pause-hrn"]]);
+  await set({ paused: false, agent: "hrn" });
+  expect([asleep(), files()]).toEqual([[], []]);
+});
+
+test("a lease ends for a name that was split off, though the other was paused again", async () => {
+  const { commands, set, asleep, merge, split, files } = await setUp(["heron", "hrn"]);
+  await merge("hrn", "heron");
+  await set({ paused: true, agent: "heron", leaseMinutes: 5 });
+  await split("heron", "hrn");
+  await set({ paused: true, agent: "heron" });
+  onTestFinished(() => void vi.useRealTimers());
+  vi.setSystemTime(commands.breaker.state("hrn").until);
+  await expect.poll(() => [asleep(), files()]).toEqual([["heron"], ["sync-pause-heron"]]);
+});
+
+test("a lease is refused if any name of a merged agent is paused with no end", async () => {
+  for (const [leased, endless] of [
+    ["heron", "hrn"],
+    ["hrn", "heron"],
+  ]) {
+    const { commands, set, merge } = await setUp(["heron", "hrn"]);
+    await set({ paused: true, agent: leased, leaseMinutes: 5 });
+    await set({ paused: true, agent: endless });
+    await merge("hrn", "heron");
+    expect(commands.breaker.state("heron")).toMatchObject({ paused: true, until: null });
+    await expect(set({ paused: true, agent: "heron", leaseMinutes: 1 })).rejects.toThrow("no end");
+  }
+});
+
+test("an agent is not shown as stopped while a folder that was merged in goes on", async () => {
+  const { mesh, set, merge } = await setUp(["heron", "hrn"]);
+  await set({ paused: true, agent: "heron" });
+  await merge("hrn", "heron");
+  await expect.poll(() => mesh.all("agents")[0].reason).toContain("it runs as hrn");
+  expect(mesh.all("agents")[0].pauseEffect).toBe("unconfirmed");
+  await set({ paused: true, agent: "heron" });
+  await expect.poll(() => mesh.all("agents")[0].pauseEffect).toBe("stopped");
+});
+
+test("a resume removes a pause file that was made by hand in another case", async () => {
+  const { mesh, set, files } = await setUp(["heron"]);
+  writeFileSync(join(mesh.settings.runDir, "sync-pause-Heron"), "");
+  await expect.poll(() => mesh.all("pauses")).toMatchObject([{ agent: "heron" }]);
+  await set({ paused: false, agent: "heron" });
+  expect(files()).toEqual([]);
 });
 
 test("a resume wakes both agents whose budgets are in one database", async () => {

@@ -70,14 +70,25 @@ function pauseOf(sql: Sql, agent: SelfReport, folders: string[], now: number): P
 
   const { at } = last;
   const before = isoTime(now + CLOCK_SLACK_MS);
+  const mesh = pauses.some((pause) => pause.agent === null);
   return {
-    mesh: pauses.some((pause) => pause.agent === null),
+    mesh,
+    leftOut: mesh ? undefined : ownerLeftOut(sql, own, pauses),
     at,
     lastAct: at === null ? null : lastActivityBetween(sql, agent.id, at, before),
     ...(onItsHost.length > 0
       ? reachOnMachine(agent, last)
       : { outOfReach: whyNoFileReaches(agent, first, folders), assumption: null }),
   };
+}
+
+/** Finds a folder whose owner no pause names. An agent obeys only the file of its exact name. */
+function ownerLeftOut(sql: Sql, folders: string[], pauses: Pause[]): string | undefined {
+  const paused = pauses.map(({ writtenName, agent }) => writtenName ?? agent);
+  const ownerOf = "SELECT owner FROM parts WHERE root = ? LIMIT 1";
+  return folders
+    .flatMap((folder) => sql.value<string | null>(ownerOf, folder) ?? [])
+    .find((owner) => !paused.includes(owner));
 }
 
 function whyNoFileReaches(agent: SelfReport, { at }: Pause, folders: string[]): string | null {
