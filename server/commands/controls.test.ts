@@ -63,7 +63,7 @@ describe("the breaker", () => {
     await commands.finish();
     writeFileSync(join(settings.runDir, "mesh-pause"), "");
     const entries = [...journal.links()].length;
-    await expiredLeaseLifter(journal, () => [])(Date.now() + 3_600_000);
+    await expiredLeaseLifter(commands, () => [])(Date.now() + 3_600_000);
     expect([...journal.links()]).toHaveLength(entries);
   });
 });

@@ -17,6 +17,8 @@ import { changeBudget } from "@/server/commands/budget";
 import { giveUp } from "@/server/commands/deliveries";
 import { sendDirective } from "@/server/commands/directive";
 import { answerHook } from "@/server/commands/hooks";
+import { nameAgent } from "@/server/commands/naming";
+import { reporterFor } from "@/server/commands/reporter";
 import { resolveFlag } from "@/server/commands/review";
 import { journalFileIn } from "@/server/journal/file";
 import { openJournal } from "@/server/journal/journal";
@@ -395,6 +397,46 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
       });
     },
   );
+
+  test.for([2, 10])(
+    "that missed a new lease of %i minutes is resumed when that ends",
+    async (leaseMinutes) => {
+      const { replica, collect } = await setUp();
+      const { breaker } = replica.commands;
+      const north = await collect();
+      await expect.poll(() => statusOf(replica)).toBe("nominal");
+      await breaker.set("ana", BreakerBody.parse({ paused: true, leaseMinutes: 5 }));
+      await expect.poll(() => breaker.state(null).hosts).toMatchObject([{ paused: true }]);
+      await north.stop();
+      await breaker.set("ana", BreakerBody.parse({ paused: true, leaseMinutes }));
+
+      await endLeases(breaker);
+      await expect.poll(() => breaker.state(null).paused).toBe(false);
+      await expect.poll(() => replica.total("deliveries", "state=dropped")).toBe(1);
+      await collecting(north.settings);
+      await expect.poll(() => readdirSync(north.settings.runDir)).toEqual([]);
+    },
+  );
+
+  test("keeps no pause file of an agent that was split off, once its own lease ends", async () => {
+    const { replica, collect } = await setUp();
+    const { engine, commands } = replica;
+    const { runDir } = (await collect()).settings;
+    const lease = (agent, leaseMinutes) =>
+      commands.breaker.set("ana", BreakerBody.parse({ paused: true, agent, leaseMinutes }));
+    await reporterFor(engine, "wren", () => undefined).heartbeat({});
+    await expect.poll(() => statusOf(replica)).toBe("nominal");
+    await nameAgent(commands, "ana", "wren", { action: "merge", other: "heron" });
+    await lease("heron", 5);
+    await expect
+      .poll(() => replica.all("pauses").map(({ origins }) => origins.length))
+      .toEqual([2, 2]);
+    await nameAgent(commands, "ana", "heron", { action: "split", other: "wren" });
+    await lease("wren", 10);
+
+    await endLeases(commands.breaker);
+    await expect.poll(() => readdirSync(runDir)).toEqual([]);
+  });
 
   test("that a loading replica finds late is not paused after a resume that it has yet to read", async () => {
     const { bus, replica, collect } = await setUp();

@@ -50,7 +50,7 @@ export function openBreaker(
 ): Breaker {
   const { journal, reader, settings, deliveryQueue } = context;
   const sleepers = followSleepers(journal, deliveryQueue.outbox);
-  const liftLeases = expiredLeaseLifter(journal, (names) => {
+  const liftLeases = expiredLeaseLifter(context, (names) => {
     // After a merge, an agent can also have a pause under another name, which outlasts the lease.
     const isLifted = ({ writtenName, agent, until }: Pause): boolean =>
       until !== null && names.includes(writtenName ?? agent);

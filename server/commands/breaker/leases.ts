@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { hostOf } from "@/lib/agents/place";
+import type { CommandContext } from "@/server/commands/context";
 import { isLeased } from "@/server/commands/delivery/local";
 import type { Delivery } from "@/server/journal/delivery";
 import type { EventOf } from "@/server/journal/event";
-import type { Journal } from "@/server/journal/journal";
 import { targetsOf } from "@/server/journal/pauses";
 import { recordUnless } from "@/server/journal/record-unless";
 
@@ -12,7 +12,7 @@ import { recordUnless } from "@/server/journal/record-unless";
  * time. `wakesFor` gives the writes that wake the agents with these names.
  */
 export function expiredLeaseLifter(
-  journal: Journal,
+  { journal, deliveryQueue }: CommandContext,
   wakesFor: (names: (string | null)[]) => Delivery[],
 ): (now: number) => Promise<void> {
   const leases = new Map<string | null, EventOf<"breaker.set">>();
@@ -23,6 +23,16 @@ export function expiredLeaseLifter(
       else leases.set(name, event);
     }
   });
+
+  /** A host that never got a lease may have an earlier pause's file, which the lease replaced. */
+  function awaitsPause(runDir: string, agent: string | null): boolean {
+    return deliveryQueue
+      .open()
+      .some(
+        ({ delivery }) =>
+          delivery.type === "pause" && delivery.runDir === runDir && delivery.agent === agent,
+      );
+  }
 
   async function lift(lease: EventOf<"breaker.set">, until: string): Promise<void> {
     // After a split, a later command may have replaced the lease for only some of its names.
@@ -36,7 +46,9 @@ export function expiredLeaseLifter(
       const filenames = delivery.filenames.filter(
         (name) => hostOf(runDir) !== null || isLeased(join(runDir, name), until),
       );
-      return filenames.length > 0 ? { ...delivery, filenames, content: null, lease: until } : [];
+      if (filenames.length === 0) return [];
+      const removal = { ...delivery, filenames, content: null };
+      return awaitsPause(runDir, delivery.agent) ? removal : { ...removal, lease: until };
     });
     // On one machine the files are the whole pause, so nothing is lifted if all were replaced.
     const isLocalFile = (delivery: Delivery): boolean =>

@@ -3,9 +3,10 @@ import { hostOf, isPeer } from "@/lib/agents/place";
 import { isRefusal, Refusal } from "@/lib/errors/refusal";
 import { foldersOf, lookUpAgent, namesOf } from "@/server/commands/addressees";
 import { type CommandContext, isIndexWhole } from "@/server/commands/context";
+import { select } from "@/server/index/select";
 import type { Delivery } from "@/server/journal/delivery";
 import { isPlainName } from "@/server/platform/safe-files";
-import { hostsOf } from "@/server/queries/hosts";
+import { hostsAmong, hostsOf } from "@/server/queries/hosts";
 import { recordOr404 } from "@/server/queries/record";
 import { pauseFileNameOf } from "@/server/sources/run-dir";
 import { agentsOnDisk, sleepDeliveries, sleepInFolder } from "./sleep";
@@ -115,7 +116,7 @@ function assertKnown(context: CommandContext, agent: string): void {
 
 /**
  * Returns the run directories that a pause or resume goes to. In a cluster, these are on the
- * agent's own hosts, or on every host if those are unknown. A resume also goes to any paused host.
+ * agent's own hosts and on any that has its pause file, or on every host if its own are unknown.
  */
 export function runDirsFor(
   { reader, settings }: CommandContext,
@@ -126,9 +127,9 @@ export function runDirsFor(
   if (paused && own.length > 0 && own.every(isPeer))
     throw new Refusal(422, "It is followed as a peer, and peers have no route that pauses them.");
   if (!settings.bus) return [settings.runDir];
-  return hostsOf(reader, agent)
-    .filter(
-      (host) => own.length === 0 || own.map(hostOf).includes(host.name) || (!paused && host.paused),
-    )
+  const pauses = select(reader, "pauses", "WHERE agent IS ?", agent);
+  const having = hostsAmong(pauses.flatMap(({ origins }) => origins));
+  return hostsOf(reader)
+    .filter(({ name }) => own.length === 0 || own.map(hostOf).includes(name) || having.has(name))
     .map(({ runDir }) => runDir);
 }
