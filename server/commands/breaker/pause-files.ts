@@ -3,9 +3,10 @@ import { hostOf, isPeer } from "@/lib/agents/place";
 import { isRefusal, Refusal } from "@/lib/errors/refusal";
 import { foldersOf, lookUpAgent, namesOf } from "@/server/commands/addressees";
 import { type CommandContext, isIndexWhole } from "@/server/commands/context";
+import { select } from "@/server/index/select";
 import type { Delivery } from "@/server/journal/delivery";
 import { isPlainName } from "@/server/platform/safe-files";
-import { hostsOf } from "@/server/queries/hosts";
+import { hostsAmong, hostsOf } from "@/server/queries/hosts";
 import { recordOr404 } from "@/server/queries/record";
 import { pauseFileNameOf } from "@/server/sources/run-dir";
 import { agentsOnDisk, sleepDeliveries, sleepInFolder } from "./sleep";
@@ -21,63 +22,91 @@ export const PauseNote = z.object({
 });
 export type PauseNote = z.infer<typeof PauseNote>;
 
-/** Returns every delivery of a pause. If the index is damaged, the agents are found on disk. */
-export function pauseDeliveries(
+/** The names that a pause or a resume applies to besides the agent's id, and its deliveries. */
+export interface BreakerPlan {
+  aliases: string[];
+  deliveries: Delivery[];
+}
+
+/** Plans the whole of a pause. If the index is damaged, the agents are found on disk. */
+export function planPause(
   context: CommandContext,
   agent: string | null,
   content: string,
-): Delivery[] {
+): BreakerPlan {
   try {
-    return [...pauseFileDeliveries(context, agent, content), ...sleepDeliveries(context, agent)];
+    const { aliases, deliveries } = planPauseFiles(context, agent, content);
+    return { aliases, deliveries: [...deliveries, ...sleepDeliveries(context, agent)] };
   } catch (error) {
     if (!isRefusal(error) || error.status !== 503 || context.settings.bus) throw error;
-    const { runDir } = context.settings;
     const found = agentsOnDisk(context.settings.paths, agent);
-    const filenames = [pauseFileNameOf(agent && (found[0]?.agent ?? agent))];
-    return [{ type: "pause", agent, runDir, filenames, content }, ...found.flatMap(sleepInFolder)];
+    const name = agent && (found[0]?.agent ?? agent);
+    const files = planFilesNamed(agent, [name], [context.settings.runDir], content);
+    return { ...files, deliveries: [...files.deliveries, ...found.flatMap(sleepInFolder)] };
   }
 }
 
-/** The deliveries that create pause files with this content or, with null, remove them. */
-export function pauseFileDeliveries(
+/** Plans to create pause files with this content or, with null, to remove them. */
+export function planPauseFiles(
   context: CommandContext,
   agent: string | null,
   content: string | null,
-): Delivery[] {
+): BreakerPlan {
   const paused = content !== null;
-  const filenames = agent === null ? [pauseFileNameOf(null)] : pauseFilesOf(context, agent, paused);
-  const waiting = paused ? [] : runDirsAwaitingPause(context, agent);
-  return [...new Set([...runDirsFor(context, agent, paused), ...waiting])].map((runDir) => ({
-    type: "pause",
-    agent,
-    runDir,
-    filenames,
-    content,
-  }));
+  const names = agent === null ? [null] : namesInFilesOf(context, agent, paused);
+  const waiting = paused ? [] : runDirsAwaitingPause(context, names);
+  const runDirs = new Set([...runDirsFor(context, agent, paused), ...waiting]);
+  return planFilesNamed(agent, names, [...runDirs], content);
+}
+
+/**
+ * Each file gets a delivery under its own name. So the commands for one file share a lane, and stay
+ * in order even if the agent is merged or split between them.
+ */
+function planFilesNamed(
+  agent: string | null,
+  names: (string | null)[],
+  runDirs: string[],
+  content: string | null,
+): BreakerPlan {
+  const deliveries = runDirs.flatMap((runDir) =>
+    names.map((name): Delivery => ({
+      type: "pause",
+      agent: name,
+      runDir,
+      filenames: [pauseFileNameOf(name)],
+      content,
+    })),
+  );
+  const aliases = names.filter((name) => name !== null).filter((name) => name !== agent);
+  return { aliases, deliveries };
 }
 
 /** A resume must replace the pause that waits for a host, even if that host has been retired. */
-function runDirsAwaitingPause({ deliveryQueue }: CommandContext, agent: string | null): string[] {
-  return deliveryQueue.open().flatMap(({ delivery }) => {
+function runDirsAwaitingPause(context: CommandContext, names: (string | null)[]): string[] {
+  return context.deliveryQueue.open().flatMap(({ delivery }) => {
     const isPause = delivery.type === "pause" && delivery.content !== null;
-    return isPause && delivery.agent === agent && hostOf(delivery.runDir) ? delivery.runDir : [];
+    return isPause && names.includes(delivery.agent) && hostOf(delivery.runDir)
+      ? delivery.runDir
+      : [];
   });
 }
 
 /**
- * Names an agent's pause files. A pause uses the name that the agent knows itself by, and a resume
- * clears the files of all its names.
+ * The names in an agent's pause files. A pause uses those that the agent knows itself by. A resume
+ * clears all its names, and each of its pauses however that is written.
  */
-function pauseFilesOf(context: CommandContext, agent: string, paused: boolean): string[] {
+function namesInFilesOf(context: CommandContext, agent: string, paused: boolean): string[] {
   const { reader } = context;
   const unindexed = context.isIndexed() ? [] : agentsOnDisk(context.settings.paths, agent);
   const own = [...foldersOf(reader, agent), ...unindexed].map((folder) => folder.agent);
-  const hasPause = context.pauses().some((pause) => pause.agent === agent);
-  if (own.length === 0 && (paused || !hasPause)) assertKnown(context, agent);
-  const names = paused && own.length > 0 ? own : [...own, ...namesOf(reader, agent)];
+  const lifted = paused ? [] : context.pauses().filter((pause) => pause.agent === agent);
+  if (own.length === 0 && lifted.length === 0) assertKnown(context, agent);
+  const written = lifted.flatMap(({ writtenName }) => writtenName ?? []);
+  const names = paused && own.length > 0 ? own : [...own, ...namesOf(reader, agent), ...written];
   if (!names.every(isPlainName))
     throw new Refusal(422, `"${agent}" is not safe as the name of a file.`);
-  return [...new Set(names)].map(pauseFileNameOf);
+  return [...new Set(names)];
 }
 
 function assertKnown(context: CommandContext, agent: string): void {
@@ -92,7 +121,7 @@ function assertKnown(context: CommandContext, agent: string): void {
 
 /**
  * Returns the run directories that a pause or resume goes to. In a cluster, these are on the
- * agent's own hosts, or on every host if those are unknown. A resume also goes to any paused host.
+ * agent's own hosts and on any that has its pause file, or on every host if its own are unknown.
  */
 export function runDirsFor(
   { reader, settings }: CommandContext,
@@ -103,9 +132,9 @@ export function runDirsFor(
   if (paused && own.length > 0 && own.every(isPeer))
     throw new Refusal(422, "It is followed as a peer, and peers have no route that pauses them.");
   if (!settings.bus) return [settings.runDir];
-  return hostsOf(reader, agent)
-    .filter(
-      (host) => own.length === 0 || own.map(hostOf).includes(host.name) || (!paused && host.paused),
-    )
+  const pauses = select(reader, "pauses", "WHERE agent IS ?", agent);
+  const having = hostsAmong(pauses.flatMap(({ origins }) => origins));
+  return hostsOf(reader)
+    .filter(({ name }) => own.length === 0 || own.map(hostOf).includes(name) || having.has(name))
     .map(({ runDir }) => runDir);
 }
