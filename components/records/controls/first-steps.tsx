@@ -61,6 +61,12 @@ export function FirstSteps(): ReactNode {
             transport files. It writes there only on your command.
             {replica ? " NATS_URL is the address of the cluster's NATS server." : null}
           </p>
+          {replica ? null : (
+            <p>
+              For a plain Claude Code project, skip this step and leave FOLDER out of the next. Its
+              runs get their agent from its hook.
+            </p>
+          )}
           <ShellCommands lines={[watch]} />
         </Step>
         <Step title="Follow its transcripts" isDone={Boolean(runs)}>

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { HOOK_FOLDER, seenLogOf } from "@/lib/rules/hook-files";
+import { HOOK_FILES, HOOK_FOLDER, seenLogOf } from "@/lib/rules/hook-files";
 import { codeOf } from "@/server/platform/errors";
+import { stored } from "@/server/platform/sql";
 import type { Site } from "@/server/sources/batch";
 
 /** Returns the main checkout if the folder is a git worktree, and otherwise null. */
@@ -18,12 +19,28 @@ function realPathOf(folder: string): string {
   return existsSync(folder) ? realpathSync(folder) : folder;
 }
 
-/** The agent whose folder holds a working folder, also through a symlink or a git worktree. */
+/** The folder as the site of the agent that its hook speaks for. Null if it has no readable hook. */
+function hookedSite(folder: string): Site | null {
+  try {
+    const file = join(folder, HOOK_FOLDER, HOOK_FILES.lastAnswer);
+    const { agent } = stored<{ agent: unknown }>(readFileSync(file, "utf8"));
+    return typeof agent === "string" ? { root: folder, folder, owner: agent } : null;
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * The agent whose folder holds a working folder, also through a symlink or a git worktree. If no
+ * watched folder holds it, it is the agent whose hook is installed there.
+ */
 export function siteOf(cwd: string, sites: Site[]): Site | null {
+  let hooked: Site | null = null;
   for (let folder = resolve("/", cwd); ; folder = dirname(folder)) {
     const places = [folder, mainCheckoutOf(folder) ?? folder].map(realPathOf);
     const site = sites.find((each) => places.includes(each.folder));
-    if (site || folder === dirname(folder)) return site ?? null;
+    for (const place of new Set(places)) hooked ??= hookedSite(place);
+    if (site || folder === dirname(folder)) return site ?? hooked;
   }
 }
 

@@ -11,6 +11,7 @@ import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { transcriptWriter } from "@/demo/work/transcript";
 import { isLive } from "@/lib/model/kinds/runs";
+import { HOOK_FILES, HOOK_FOLDER } from "@/lib/rules/hook-files";
 import { MASK } from "@/lib/text/mask";
 import { createAgent } from "@/testing/agent-folder";
 import { apiOn } from "@/testing/api";
@@ -220,6 +221,26 @@ test("a run is matched through a symlink, a subfolder and a worktree, and otherw
   expect(
     Object.fromEntries(all("runs").map(({ sessionId, agent: name }) => [sessionId, name])),
   ).toEqual({ link: "heron", below: "heron", worktree: "heron", other: null });
+});
+
+test("a run outside every watched folder belongs to the agent whose hook is installed there", async () => {
+  const { agent, run, watch } = mesh();
+  const [project, worktree] = [scratchFolder(), scratchFolder()];
+  writeFileSync(join(worktree, ".git"), `gitdir: ${project}/.git/worktrees/tides\n`);
+  const nested = join(agent.folder, "tools");
+  const places = { project, below: join(project, "src"), worktree, nested };
+  for (const [session, cwd] of Object.entries(places)) run(session, { cwd }).reply("Done");
+  const { all } = await watch();
+  const owners = () => Object.fromEntries(all("runs").map((each) => [each.sessionId, each.agent]));
+  expect(owners()).toEqual({ project: null, below: null, worktree: null, nested: "heron" });
+
+  for (const folder of [project, nested]) {
+    mkdirSync(join(folder, HOOK_FOLDER), { recursive: true });
+    writeFileSync(join(folder, HOOK_FOLDER, HOOK_FILES.lastAnswer), '{"agent": "wren"}');
+  }
+  await expect
+    .poll(owners)
+    .toEqual({ project: "wren", below: "wren", worktree: "wren", nested: "heron" });
 });
 
 test("a transcript that grows, with broken lines and across slices, reads as it does whole", async () => {
