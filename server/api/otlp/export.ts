@@ -37,7 +37,7 @@ const Span = z.object({
   startTimeUnixNano: Time,
   endTimeUnixNano: Time,
   attributes: Attributes,
-  status: z.object({ code: scalar }).nullish(),
+  status: z.object({ code: scalar, message: scalar }).nullish(),
 });
 export type Span = z.infer<typeof Span>;
 

@@ -246,6 +246,11 @@ test("a root span that failed fails its run, and one of a trace with no model ma
   );
 });
 
+test("a failed span with no error.type gives the message of its status as the cause", async () => {
+  const failed = { ...httpRoot, status: { code: 2, message: "The quota is spent" } };
+  expect((await runsFrom([chat, failed])).runs).toMatchObject([{ error: "The quota is spent" }]);
+});
+
 test("an agent's span that failed decides the status, although the root span succeeded", async () => {
   const attributes = { "gen_ai.operation.name": "invoke_agent" };
   const agent = { parentSpanId, status: { code: 2 }, attributes };

@@ -44,7 +44,8 @@ function addSpan(slice: RunSlice, span: Span): void {
   const output = tokens("output_tokens", "completion_tokens");
 
   if (WHOLE_RUN.test(operation) || span.parentSpanId === "") {
-    const error = failed ? (textIn(attributes, "error.type") ?? "Error") : null;
+    const message = cutTo(String(span.status?.message ?? ""), LONGEST.name) || "Error";
+    const error = failed ? (textIn(attributes, "error.type") ?? message) : null;
     const status = failed ? "failed" : "completed";
     if (end >= (slice.ending?.at ?? 0))
       slice.ending = { at: end, status, error, claimsSuccess: false };

@@ -18,7 +18,7 @@ const { root } = protobuf.parse(`
   message Value { oneof value { string string_value = 1; bool bool_value = 2; int64 int_value = 3; double double_value = 4; } }
   message Attribute { string key = 1; Value value = 2; }
   message Resource { repeated Attribute attributes = 1; }
-  message Status { int32 code = 3; }
+  message Status { string message = 2; int32 code = 3; }
   message Span {
     bytes trace_id = 1; bytes span_id = 2; bytes parent_span_id = 4; string name = 5;
     fixed64 start_time_unix_nano = 7; fixed64 end_time_unix_nano = 8;
