@@ -3,6 +3,7 @@ import { DecisionBody, NamingBody } from "@/lib/api/commands";
 import { DirectiveBody } from "@/lib/api/directives";
 import { TriageBody } from "@/lib/api/triage";
 import { unstoppedAmong } from "@/lib/live/attention";
+import { emptySlice } from "@/lib/runs/slice";
 import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
 import { journalFileIn } from "@/server/journal/file";
 import { mergeSuggestions } from "@/server/queries/merge-suggestions";
@@ -14,6 +15,7 @@ import { servicesOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 import { sendDirective } from "./directive";
 import { nameAgent } from "./naming";
+import { reporterFor } from "./reporter";
 import { triage } from "./triage";
 import { giveVerdict } from "./verdict";
 
@@ -96,6 +98,19 @@ test("a retired agent needs no attention and gets no directive to all, until it 
   await sendDirective(commands, "ana", DirectiveBody.parse({ to: ["all"], subject: "Report" }));
   expect(mesh.all("directives")).toMatchObject([{ to: ["ibis"] }]);
   heron.heartbeat(new Date(Date.now() + 1000));
+  await expect.poll(() => mesh.total("agents", "retired=true")).toBe(0);
+});
+
+test("a retired agent returns when it works again in a run that began earlier", async () => {
+  const { mesh, name } = await setUp(createAgent(scratchFolder(), "heron").folder);
+  const first = Date.parse("2026-01-01");
+  const slice = emptySlice({ session: "tide", agent: "wren", from: "telemetry", createdAt: first });
+  const workUntil = (last) =>
+    reporterFor(mesh.engine, "wren", () => undefined).reportRuns([{ ...slice, first, last }]);
+  await workUntil(first);
+  await name("wren", "retire");
+  await expect.poll(() => mesh.total("agents", "retired=true")).toBe(1);
+  await workUntil(Date.now() + 1000);
   await expect.poll(() => mesh.total("agents", "retired=true")).toBe(0);
 });
 

@@ -272,16 +272,18 @@ test("a mesh whose agents run but send no messages is not silent", async () => {
   const { engine, all } = await watching(heron.folder);
   const { reader } = engine.views.full;
   const horizon = () => horizonOf(reader, Date.parse("2026-03-09T12:00:00Z"));
-  const run = (session: string, at: string) => {
+  const run = (session: string, at: string, lastAt = at) => {
     const time = Date.parse(at);
     const slice = emptySlice({ session, agent: "wren", from: "telemetry", createdAt: time });
     return reporterFor(engine, "wren", () => undefined).reportRuns([
-      { ...slice, first: time, last: time },
+      { ...slice, first: time, last: Date.parse(lastAt) },
     ]);
   };
   expect(horizon()).toEqual({ at: "2026-03-01T11:00:00.000Z", historic: true });
   await run("earlier", "2026-03-05T08:30:00Z");
   expect(horizon()).toEqual({ at: "2026-03-05T09:00:00.000Z", historic: true });
+  await run("long", "2026-03-04T08:30:00Z", "2026-03-07T08:30:00Z");
+  expect(horizon()).toEqual({ at: "2026-03-07T09:00:00.000Z", historic: true });
   await run("later", "2026-03-09T08:30:00Z");
   expect(horizon()).toEqual({ at: "2026-03-09T13:00:00.000Z", historic: false });
   expect(all("agents", "id=wren")[0].reason).toMatch(/It last worked .* ago\.$/);

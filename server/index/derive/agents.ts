@@ -112,7 +112,8 @@ export function deriveAgents(derivation: Derivation, now: number): void {
   /** Any report or work after its retirement brings an agent back. */
   function isRetired({ member: { id }, inputs }: Judged): boolean {
     const since = retired.get(id.toLowerCase());
-    if (since === undefined || (inputs.reportedAt ?? "") > since) return false;
+    const signs = [inputs.reportedAt, inputs.latestRun?.lastAt];
+    if (since === undefined || signs.some((at) => (at ?? "") > since)) return false;
     return lastActivityBetween(sql, id, since, momentAfter(MINUTE, now)) === null;
   }
 
