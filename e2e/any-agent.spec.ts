@@ -8,7 +8,7 @@ import { expect } from "@playwright/test";
 import { findProgram } from "@/scripts/find-program.js";
 import { root } from "@/scripts/root.js";
 import { test } from "./support/fixtures";
-import { button, command, signIn, visit } from "./support/operator";
+import { button, command, panel, signIn, visit } from "./support/operator";
 
 const reporterKey = (compositor) =>
   command(compositor, "keys", "add", "wren", "--role", "reporter").output;
@@ -80,4 +80,32 @@ test("the manual's curl example waits out a crash of the server, and is denied",
 
   await visit(page, `${compositor.url}/agents/wren`);
   await expect(page.getByText("It reports on time").first()).toBeVisible();
+});
+
+test("an agent that only reports is not said to have a folder, a queue to open or no debt", async ({
+  page,
+  serve,
+}) => {
+  const compositor = await serve({ args: ["--no-demo"] });
+  const headers = { authorization: `Bearer ${reporterKey(compositor)}` };
+  const report = (route, data) =>
+    page.request.post(`${compositor.url}/api/v1/agent/${route}`, { headers, data });
+  const card = page.getByRole("article", { name: "wren" });
+  await report("messages", { subject: "The hedge is pruned" });
+  await signIn(page, compositor, "/");
+  await expect(card).toContainText("Its folder is not watched, and no heartbeat of it was found.");
+  await report("heartbeat", { backlog: 7 });
+  await expect(card).toContainText("7 unprocessed");
+  await expect(card.getByRole("link", { name: "7 unprocessed" })).toHaveCount(0);
+
+  const { findings } = await (await fetch(`${compositor.url}/api/v1/diagnostics`)).json();
+  expect(findings.find(({ check }) => check === "Folders").result).toBe("no data");
+  await visit(page, `${compositor.url}/settings/connect`);
+  await expect(page.getByRole("listitem", { name: "Watch its folder" })).toContainText("Not yet");
+
+  await visit(page, `${compositor.url}/meta/debt`);
+  for (const title of ["Burn-down", "Over time"]) {
+    await expect(panel(page, title)).toContainText("No data");
+    await expect(panel(page, title)).not.toContainText("0");
+  }
 });

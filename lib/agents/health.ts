@@ -157,7 +157,9 @@ function silent(inputs: HealthInputs, now: number): Health | null {
     inputs.runtime === "agentd" && "It seems to be idle: agentd reports only when it has work.",
     reportedAt !== null && `Its last report was ${ago(reportedAt, now)}.`,
     reportedAt === null && watched && "Its folder has no heartbeat or mesh-state file of its own.",
-    reportedAt === null && !watched && "Its folder is not watched, and no report of it was found.",
+    reportedAt === null &&
+      !watched &&
+      "Its folder is not watched, and no heartbeat of it was found.",
     reportedAt === null && latestRun?.lastAt && `It last worked ${ago(latestRun.lastAt, now)}.`,
     ...problems(inputs, now),
   ];

@@ -21,7 +21,10 @@ const LIVENESS: Record<AgentStatus, Pick<Diagnosis, "result" | "remedy">> = {
     remedy:
       "Check that its schedule runs on its host, and that this copy of its folder is current.",
   },
-  unknown: { result: "no data", remedy: "Have it write a heartbeat, and watch its whole folder." },
+  unknown: {
+    result: "no data",
+    remedy: "Have it send a heartbeat, or watch the folder in which it writes one.",
+  },
 };
 
 const HELD = {

@@ -7,7 +7,7 @@ import { Anchor } from "@/components/ui/anchor";
 import { Panel } from "@/components/ui/panel";
 import { Segment } from "@/components/ui/segment";
 import { ShellCommands } from "@/components/ui/shell-commands";
-import { HELD_CALLS, RECORDED_RUNS } from "@/lib/diagnostics/first-steps";
+import { HELD_CALLS, RECORDED_RUNS, WATCHED_FOLDERS } from "@/lib/diagnostics/first-steps";
 
 interface StepProps {
   title: string;
@@ -40,6 +40,7 @@ export function FirstSteps(): ReactNode {
     () => location.origin,
     () => "URL",
   );
+  const folders = useTotal("sources", WATCHED_FOLDERS);
   const runs = useTotal("runs", RECORDED_RUNS);
   const held = useTotal("approvals", HELD_CALLS);
   const watched = agents.find((agent) => agent.watched);
@@ -55,7 +56,7 @@ export function FirstSteps(): ReactNode {
       note="FOLDER is the folder in which the agent runs. Each step is marked as soon as Compositor sees it."
     >
       <ol className="flex max-w-3xl flex-col gap-4">
-        <Step title="Watch its folder" isDone={watched !== undefined}>
+        <Step title="Watch its folder" isDone={Boolean(folders)}>
           <p>
             Start {replica ? "a collector" : "Compositor"} on a folder that has a state.db or
             transport files. It writes there only on your command.

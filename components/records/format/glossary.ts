@@ -31,7 +31,8 @@ export const GLOSSARY = {
   cost: "In budget units, which an agent charges itself for a run. They are not money.",
   agentState:
     "Two of its psychometric readings. At level 5 a human approves its actions, and at level 7 it acts alone. The rest is its affect, which a formula works out from its records.",
-  watched: "Compositor reads this agent's own folder. Other agents are only heard of in messages.",
+  watched:
+    "Compositor reads this agent's own folder, or takes its reports. Other agents are known only from runs, a hook or messages.",
 } as const;
 
 export function definitionOf(field: string): string | undefined {

@@ -5,6 +5,7 @@ import { ChartPanel } from "@/components/records/charts/chart-panel";
 import { listHref } from "@/components/records/format/hrefs";
 import { dayAndMonth, fullDate } from "@/components/records/format/time-words";
 import { NotLoadedPanel } from "@/components/records/live/not-loaded";
+import { useSummary } from "@/components/records/live/provider";
 import type { ChartRow } from "@/components/ui/charts/chart";
 import { type DebtCurve, endOfPoint } from "@/lib/statistics/debt-curve";
 import { counted, formatNumber } from "@/lib/text/words";
@@ -26,6 +27,7 @@ function noteOn({ open, undated, untimed, resolvedLater }: DebtCurve): string {
 
 export function DebtCurvePanel(): ReactNode {
   const { data, problem, holdsToday, empty } = useDebtCurve();
+  const flags = useSummary("counts").flags ?? 0;
   if (!data) {
     return <NotLoadedPanel {...PANEL} problem={problem} />;
   }
@@ -54,7 +56,7 @@ export function DebtCurvePanel(): ReactNode {
       form="columns"
       ignores="flags"
       isWithinRange
-      note={noteOn(data)}
+      note={flags > 0 ? noteOn(data) : null}
       chart={{
         category: stepsInWords(data),
         unit: "open flags",

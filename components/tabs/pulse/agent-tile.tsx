@@ -10,6 +10,7 @@ import { CardLine } from "@/components/records/psychometrics/card-line";
 import { Anchor } from "@/components/ui/anchor";
 import { Segment } from "@/components/ui/segment";
 import { seriesTone } from "@/components/ui/tone";
+import { isReported } from "@/lib/agents/place";
 import type { Agent } from "@/lib/model/kinds/agents";
 import { stateTone } from "@/lib/model/tags";
 import { counted, formatNumber, inWords } from "@/lib/text/words";
@@ -58,12 +59,14 @@ function Enforced({ agent: { enforcement } }: { agent: Agent }): ReactNode {
   );
 }
 
-function Backlog({ agent: { id, backlog, watched } }: { agent: Agent }): ReactNode {
+function Backlog({ agent: { id, backlog, watched, origins } }: { agent: Agent }): ReactNode {
+  const onlyReports = origins.length > 0 && origins.every(({ folder }) => isReported(folder));
+  const hasFolder = watched && !onlyReports;
   if (backlog === null)
-    return <AbsentOrWithheld why={watched ? "no message table" : "not reported"} />;
+    return <AbsentOrWithheld why={hasFolder ? "no message table" : "not reported"} />;
   const words = `${formatNumber(backlog)} unprocessed`;
-  // An agent that is not watched reports this figure itself, so no list holds its messages.
-  if (!watched) return <span className="tabular-nums">{words}</span>;
+  // An agent with no watched folder reports this figure itself, so no list holds its messages.
+  if (!hasFolder) return <span className="tabular-nums">{words}</span>;
   return (
     <Anchor
       href={listHref("messages", { unprocessedBy: id })}

@@ -15,6 +15,8 @@ const CLOCK_SLACK_MS = 60_000;
 export interface AgentLocation extends Pick<HealthInputs, "pause" | "unreachable"> {
   /** The agent is known only as a peer. Only its latest rows are known, so they give no backlog. */
   onlyAsPeer: boolean;
+  /** The agent has no folder, and is known by what it sends over HTTP or MCP. */
+  onlyReports: boolean;
 }
 
 /** What an agent's own files say. */
@@ -49,6 +51,7 @@ export function agentLocationOf(sql: Sql, agent: SelfReport, now: number): Agent
     pause: pauseOf(sql, agent, folders, now),
     unreachable: lost ? `its ${onlyAsPeer ? "peer" : "host"} ${lost.path}` : null,
     onlyAsPeer,
+    onlyReports: folders.length > 0 && folders.every(isReported),
   };
 }
 

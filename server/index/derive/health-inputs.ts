@@ -48,7 +48,7 @@ export function healthInputsOf(sql: Sql, member: Member, now: number): HealthInp
   const identityHost = firstOf(factsOfType("identity", facts), ({ fact }) => fact.host);
   const reportedHost = firstOf(reports, ({ host }) => host);
   const selfReport = { id, identityHost, reportedHost, reportedAt };
-  const { onlyAsPeer, ...agentLocation } = agentLocationOf(sql, selfReport, now);
+  const { onlyAsPeer, onlyReports, ...agentLocation } = agentLocationOf(sql, selfReport, now);
   const [budget = null] = select(sql, "budgets", "WHERE agent = ?", id);
   const runs = firstOrLast(sql, "runs", "last", FAILED_RUNS, "agent = ?", id);
   const lastHaltAt = sql.value<string | null>(
@@ -59,7 +59,7 @@ export function healthInputsOf(sql: Sql, member: Member, now: number): HealthInp
 
   return {
     ...agentLocation,
-    watched,
+    watched: watched && !onlyReports,
     autonomous:
       firstOf(reports, ({ autonomous }) => autonomous) ??
       firstOf(factsOfType("peer", facts), ({ fact }) => fact.peer.autonomous),

@@ -1,6 +1,7 @@
-import { HELD_CALLS, RECORDED_RUNS } from "@/lib/diagnostics/first-steps";
+import { HELD_CALLS, RECORDED_RUNS, WATCHED_FOLDERS } from "@/lib/diagnostics/first-steps";
 import type { Diagnosis } from "@/lib/diagnostics/model";
 import { parseListQuery } from "@/lib/list/query";
+import type { Kind } from "@/lib/model/record";
 import { counted } from "@/lib/text/words";
 import type { View } from "@/server/queries/engine";
 
@@ -8,13 +9,13 @@ import type { View } from "@/server/queries/engine";
 export async function setupChecks(view: Pick<View, "ask" | "channel">): Promise<Diagnosis[]> {
   const { ask, channel } = view;
   const { agents } = (await channel.snapshot()).summary;
-  const totalOf = async (kind: "runs" | "approvals", query: string): Promise<number> =>
+  const totalOf = async (kind: Kind, query: string): Promise<number> =>
     (await ask("list", parseListQuery(kind, query))).total;
   const steps = [
     {
       check: "Folders",
-      seen: agents.filter(({ watched }) => watched).length,
-      noun: "watched agent",
+      seen: await totalOf("sources", WATCHED_FOLDERS),
+      noun: "watched folder",
       remedy: "Start Compositor with an agent's folder as its PATH.",
     },
     {

@@ -39,13 +39,14 @@ export function BurnDownPanel(): ReactNode {
   }
   const leftOut =
     flags > raised ? ` It leaves out ${formatNumber(flags - raised)} with no date.` : "";
+  const note = `${holdsToday ? "Of" : "As of today, of"} ${counted(raised, "flag")} raised, ${formatNumber(raised - open)} closed.${leftOut}`;
   return (
     <ChartPanel
       {...PANEL}
       form="columns"
       ignores="flags"
       isWithinRange
-      note={`${holdsToday ? "Of" : "As of today, of"} ${counted(raised, "flag")} raised, ${formatNumber(raised - open)} closed.${leftOut}`}
+      note={flags > 0 ? note : null}
       chart={{
         category: stepsInWords(data),
         unit: "flags raised",
