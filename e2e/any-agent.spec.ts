@@ -82,7 +82,7 @@ test("the manual's curl example waits out a crash of the server, and is denied",
   await expect(page.getByText("It reports on time").first()).toBeVisible();
 });
 
-test("an agent that only reports is not said to have a folder, a queue to open or no debt", async ({
+test("an agent that only reports is not said to have a folder, a queue, a limit or no debt", async ({
   page,
   serve,
 }) => {
@@ -102,6 +102,10 @@ test("an agent that only reports is not said to have a folder, a queue to open o
   expect(findings.find(({ check }) => check === "Folders").result).toBe("no data");
   await visit(page, `${compositor.url}/settings/connect`);
   await expect(page.getByRole("listitem", { name: "Watch its folder" })).toContainText("Not yet");
+
+  await visit(page, `${compositor.url}/operations/rules`);
+  await page.getByText("Spending", { exact: true }).click();
+  await expect(panel(page, "A new rule")).toContainText("if it has the hook");
 
   await visit(page, `${compositor.url}/meta/debt`);
   for (const title of ["Burn-down", "Over time"]) {

@@ -37,7 +37,7 @@ const EFFECTS: Record<"calls" | "requests", Record<Action, string>> = {
   },
 };
 const LIMIT_EFFECT =
-  "An agent that has spent this much in a day stops at its next tool call. Only calls with a known price count.";
+  "An agent that has spent this much in a day stops at its next tool call, if it has the hook. Only calls with a known price count.";
 
 const SPANS = [
   ["1 hour", HOUR],
