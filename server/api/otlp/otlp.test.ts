@@ -246,6 +246,11 @@ test("a root span that failed fails its run, and one of a trace with no model ma
   );
 });
 
+test("a failed span with no error.type gives the message of its status as the cause", async () => {
+  const failed = { ...httpRoot, status: { code: 2, message: "The quota is spent" } };
+  expect((await runsFrom([chat, failed])).runs).toMatchObject([{ error: "The quota is spent" }]);
+});
+
 test("an agent's span that failed decides the status, although the root span succeeded", async () => {
   const attributes = { "gen_ai.operation.name": "invoke_agent" };
   const agent = { parentSpanId, status: { code: 2 }, attributes };
@@ -267,16 +272,18 @@ test("a mesh whose agents run but send no messages is not silent", async () => {
   const { engine, all } = await watching(heron.folder);
   const { reader } = engine.views.full;
   const horizon = () => horizonOf(reader, Date.parse("2026-03-09T12:00:00Z"));
-  const run = (session: string, at: string) => {
+  const run = (session: string, at: string, lastAt = at) => {
     const time = Date.parse(at);
     const slice = emptySlice({ session, agent: "wren", from: "telemetry", createdAt: time });
     return reporterFor(engine, "wren", () => undefined).reportRuns([
-      { ...slice, first: time, last: time },
+      { ...slice, first: time, last: Date.parse(lastAt) },
     ]);
   };
   expect(horizon()).toEqual({ at: "2026-03-01T11:00:00.000Z", historic: true });
   await run("earlier", "2026-03-05T08:30:00Z");
   expect(horizon()).toEqual({ at: "2026-03-05T09:00:00.000Z", historic: true });
+  await run("long", "2026-03-04T08:30:00Z", "2026-03-07T08:30:00Z");
+  expect(horizon()).toEqual({ at: "2026-03-07T09:00:00.000Z", historic: true });
   await run("later", "2026-03-09T08:30:00Z");
   expect(horizon()).toEqual({ at: "2026-03-09T13:00:00.000Z", historic: false });
   expect(all("agents", "id=wren")[0].reason).toMatch(/It last worked .* ago\.$/);
