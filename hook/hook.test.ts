@@ -256,11 +256,17 @@ test("a pause and a daily limit each end the run, and words are passed on once",
     ]);
   expect(await use("ls", "toolu_1", { agent_id: "later" })).toEqual({});
 
-  await rule({ tool: "*", action: "deny", dailyUsd: 0.03 });
+  const limit = await rule({ tool: "*", action: "deny", dailyUsd: 0.03 });
   expect(await use("ls")).toEqual({});
+  expect(all("agents")[0].status).toBe("nominal");
   transcript.reply("Done");
   await expect.poll(() => all("runs")[0].calls).toBe(2);
   expect(await use("ls")).toMatchObject({ continue: false, ...denied("daily limit is $0.03") });
+  await expect
+    .poll(() => all("agents"))
+    .toMatchObject([{ status: "degraded", reason: expect.stringContaining("limit is $0.03") }]);
+  await call(`DELETE rules/${limit.id}`);
+  expect(all("agents")[0].status).toBe("nominal");
 });
 
 test.for([

@@ -1,7 +1,7 @@
 import type { Agent } from "@/lib/model/kinds/agents";
 import type { Budget } from "@/lib/model/kinds/budgets";
 import type { Run } from "@/lib/model/kinds/runs";
-import { counted } from "@/lib/text/words";
+import { counted, dollarsInWords } from "@/lib/text/words";
 import { MINUTE, spanInWords } from "@/lib/time/moment";
 import { judgePause, type StopInputs } from "./pause";
 import { MESHD_MESSAGE_COST } from "./runtime";
@@ -17,6 +17,13 @@ const LONG_BACKLOG = 25;
 const ON_TIME = "It reports on time.";
 const AT_WORK = "Its latest run shows recent work.";
 const ALL_WELL = "Its budget, runs, gates and backlog are in order, as far as they are known.";
+
+/** What an agent has spent today and its limit, in dollars, and when the next day begins. */
+export interface DailyLimitReached {
+  spent: number;
+  limit: number;
+  until: string;
+}
 
 /** All that an agent's status is judged from. Null is "no data". */
 export interface HealthInputs extends StopInputs {
@@ -37,6 +44,8 @@ export interface HealthInputs extends StopInputs {
   lastHaltAt: string | null;
   backlog: number | null;
   overdueGates: number;
+  /** Set while the agent's hook stops it for having reached a daily limit. */
+  dailyLimit?: DailyLimitReached | null;
   /** How many of the agent's latest model runs failed in a row. */
   failedRuns: number;
   /** The paths of the agent's databases or folders that cannot be read. */
@@ -134,13 +143,18 @@ function stale(inputs: HealthInputs, now: number): Health | null {
 }
 
 function degraded(inputs: HealthInputs, now: number): Health | null {
-  const { complaint } = inputs;
+  const { complaint, dailyLimit } = inputs;
   const reasons = [
     ...(complaint ? [complaint] : []),
+    ...(dailyLimit ? [overLimit(dailyLimit)] : []),
     ...unreadable(inputs),
     ...(isFresh(inputs, now) ? problems(inputs, now) : []),
   ];
   return reasons.length > 0 ? { status: "degraded", reason: reasons.join(" ") } : null;
+}
+
+function overLimit({ spent, limit }: DailyLimitReached): string {
+  return `It has spent ${dollarsInWords(spent)} today, and its daily limit is ${dollarsInWords(limit)}, so its hook stops it until tomorrow.`;
 }
 
 function perhapsAsleep({ sleepMode, runtime }: HealthInputs): Health | null {

@@ -10,6 +10,7 @@ export const JUDGED_FROM: readonly Kind[] = [
   "problems",
   "sources",
   "pauses",
+  "rules",
   "sensors",
   "observations",
   "triggers",
@@ -19,7 +20,7 @@ export const JUDGED_FROM: readonly Kind[] = [
 export interface Touched {
   /** Each agent, with the time of the earliest of its runs and actions that changed. */
   agents: Map<string, string | null>;
-  /** Every agent must be judged again, since a mesh-wide pause or a collector changed. */
+  /** Every agent must be judged again, since a collector or a mesh-wide pause or rule changed. */
   all: boolean;
 }
 
@@ -29,7 +30,8 @@ export function touchedBy(records: MeshRecord[]): Touched {
   let all = false;
   for (const record of records) {
     const { kind, agent, at } = record;
-    all ||= kind === "pauses" ? agent === null : kind === "sources" && record.type === "collector";
+    const isMeshWide = (kind === "pauses" || kind === "rules") && agent === null;
+    all ||= isMeshWide || (kind === "sources" && record.type === "collector");
     const others = kind === "messages" ? [...record.to, ...record.unprocessedBy] : [];
     for (const name of [agent ?? [], others].flat()) {
       const earliest = agents.get(name) ?? null;

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
-import { DateTime } from "luxon";
 import type { CheckAnswer, CheckBody } from "@/lib/api/hook";
 import { Refusal } from "@/lib/errors/refusal";
 import { covers } from "@/lib/model/kinds/pauses";
 import { hasActivity, isLive } from "@/lib/model/kinds/runs";
 import { dollarsInWords } from "@/lib/text/words";
 import { MINUTE } from "@/lib/time/moment";
+import { dailyLimitReached } from "@/server/index/derive/daily-limit";
 import type { Journal } from "@/server/journal/journal";
 import { lastToEnd } from "@/server/journal/pauses";
 import { findReport } from "@/server/journal/reports";
@@ -56,7 +56,7 @@ function stopReasonFor(
   agent: string,
   limits: number[],
 ): CheckAnswer["stop"] {
-  const { reader, settings, pauses } = context;
+  const { reader, pauses } = context;
   // While the server is down, the hook obeys `until`, so it gets the pause that ends last.
   const pause = lastToEnd(pauses().filter((each) => covers(each, agent)));
   if (pause) {
@@ -64,18 +64,11 @@ function stopReasonFor(
     const reason = `An operator has paused ${who}${pause.reason ? `: ${pause.reason}` : "."}`;
     return { reason, until: pause.until };
   }
-  if (limits.length === 0) return null;
-  const today = DateTime.now().setZone(settings.timezone).startOf("day");
-  const spent =
-    reader.value<number>(
-      "SELECT total(cost) FROM model_calls WHERE agent = ? AND at >= ? AND counts",
-      agent,
-      today.toMillis(),
-    ) ?? 0;
-  const limit = Math.min(...limits);
-  if (spent < limit) return null;
+  const reached = dailyLimitReached(reader, agent, limits, Date.now());
+  if (!reached) return null;
+  const { spent, limit, until } = reached;
   const reason = `You have spent ${dollarsInWords(spent)} today, and your daily limit is ${dollarsInWords(limit)}.`;
-  return { reason, until: today.plus({ days: 1 }).toJSDate().toISOString() };
+  return { reason, until };
 }
 
 /** Answers the hook that an agent runs before each tool call. */

@@ -10,7 +10,7 @@ import { counted } from "@/lib/text/words";
 import { select } from "@/server/index/select";
 import type { OperatorMessage } from "@/server/journal/delivery";
 import { cachedQuery } from "@/server/queries/cached-query";
-import { allAddressees, foldersOf } from "./addressees";
+import { allAddressees, foldersOf, lookUpAgent } from "./addressees";
 import { obstacleTo, operatorMessagesFor, type StatedVerdict } from "./compose";
 import type { CommandContext } from "./context";
 import { wakeName } from "./delivery/operator-message";
@@ -79,10 +79,11 @@ export function gatesReleasedBy(
 
 /** Why these messages may not be read at once by `parties`, the agents that they are meant for. */
 export function warningsAbout(
-  { reader, revokedKeys }: CommandContext,
+  context: CommandContext,
   parties: string[],
   deliveries: OperatorMessage[],
 ): string[] {
+  const { reader } = context;
   if (deliveries.length === 0) return [];
   const holders = [...new Set(deliveries.map(({ agent }) => agent))].join(", ");
   const all = allAddressees(reader);
@@ -94,11 +95,25 @@ export function warningsAbout(
       `and reaches ${party} only if the mesh passes it on.`
     );
   });
-  for (const { agent, folder } of deliveries)
-    if (isReported(folder) && revokedKeys.has(agent))
-      warnings.push(`The key of ${agent} is revoked, so it cannot fetch this without a new one.`);
+  const toFetch = deliveries.filter(({ folder }) => isReported(folder));
+  warnings.push(...toFetch.flatMap((delivery) => whyNotFetched(context, delivery)));
   const rest = warnings.splice(MOST_WARNINGS).length;
   return rest > 0 ? [...warnings, `And ${counted(rest, "more warning")} like these.`] : warnings;
+}
+
+/** Why an agent with no folder may never fetch a message. */
+function whyNotFetched(
+  { reader, revokedKeys }: CommandContext,
+  { agent, message }: OperatorMessage,
+): string[] {
+  if (revokedKeys.has(agent))
+    return [`The key of ${agent} is revoked, so it cannot fetch this without a new one.`];
+  const known = lookUpAgent(reader, agent);
+  const isDirective = message.message_type === "request";
+  if (!isDirective || !known?.enforcement || known.at !== null) return [];
+  return [
+    `${agent} has sent no heartbeat, and its hook fetches no directive. Send words from the page of its live run instead.`,
+  ];
 }
 
 /** Why an agent will not read a message at once. */

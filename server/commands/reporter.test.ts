@@ -71,6 +71,18 @@ test("an operator is warned that an agent whose key is revoked cannot fetch a me
   expect(warnings()).toEqual([]);
 });
 
+test("an operator is warned that a hook fetches no directive", async () => {
+  const { mesh, services, reporter } = await setUp();
+  const warnings = () =>
+    planDirective(services.commands, "ana", { to: ["wren"], session: null }).warnings;
+  await reporter.ask({ subject: "Move" });
+  answerHook(services.commands, "wren", { session: null, installedAt: new Date().toISOString() });
+  await expect.poll(warnings).toEqual([expect.stringContaining("its hook fetches no directive")]);
+  await reporter.heartbeat({});
+  await mesh.engine.catchUp();
+  expect(warnings()).toEqual([]);
+});
+
 test("while five operators decide, every agent that waits gets its own verdict", async () => {
   const { mesh, reporter, wait, decide } = await setUp();
   const numbers = Array.from({ length: 100 }, (_, n) => String(n));

@@ -1,6 +1,7 @@
 import type { Run } from "@/lib/model/kinds/runs";
 import { emptySlice, type RunSlice, type ToolResult, UNKNOWN_TIME } from "@/lib/runs/slice";
 import { cutTo, LONGEST } from "@/lib/text/cut";
+import { maskedStart } from "@/server/platform/secrets/mask";
 import type { Attributes, OtlpExport, Span } from "./export";
 
 const FAILED_STATUS = [2, "STATUS_CODE_ERROR"];
@@ -44,7 +45,7 @@ function addSpan(slice: RunSlice, span: Span): void {
   const output = tokens("output_tokens", "completion_tokens");
 
   if (WHOLE_RUN.test(operation) || span.parentSpanId === "") {
-    const message = cutTo(String(span.status?.message ?? ""), LONGEST.name) || "Error";
+    const message = maskedStart(String(span.status?.message ?? ""), LONGEST.name) || "Error";
     const error = failed ? (textIn(attributes, "error.type") ?? message) : null;
     const status = failed ? "failed" : "completed";
     if (end >= (slice.ending?.at ?? 0))

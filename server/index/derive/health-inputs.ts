@@ -9,6 +9,7 @@ import { count, firstOrLast, select } from "@/server/index/select";
 import type { Sql } from "@/server/platform/sql";
 import type { StatusFile } from "@/server/sources/batch";
 import { agentLocationOf } from "./agent-location";
+import { dailyLimitReached } from "./daily-limit";
 import { firstOf } from "./derivation";
 import type { Member } from "./roster";
 
@@ -41,6 +42,13 @@ function enforcementOf(sql: Sql, { id, facts }: Member, now: number): Agent["enf
   return { installedAt, checkedAt, unseenCalls: sql.value<number>(unseen, id, since) ?? 0 };
 }
 
+function dailyLimitsOf(sql: Sql, agent: string, now: number): number[] {
+  const inForce = "WHERE NOT removed AND coalesce(agent = ?, 1) AND coalesce(until > ?, 1)";
+  return select(sql, "rules", inForce, agent, isoTime(now)).flatMap(
+    ({ dailyUsd }) => dailyUsd ?? [],
+  );
+}
+
 export function healthInputsOf(sql: Sql, member: Member, now: number): HealthInputs {
   const { id, watched, facts } = member;
   const reports = reportsOf(member);
@@ -55,6 +63,7 @@ export function healthInputsOf(sql: Sql, member: Member, now: number): HealthInp
     `SELECT max(at) FROM messages INDEXED BY halts WHERE type = 'halt' AND "from" = ?`,
     id,
   );
+  const enforcement = enforcementOf(sql, member, now);
   const overdue = "WHERE status = 'waiting' AND +agent = ? AND +timeoutAt < ?";
 
   return {
@@ -65,7 +74,8 @@ export function healthInputsOf(sql: Sql, member: Member, now: number): HealthInp
       firstOf(factsOfType("peer", facts), ({ fact }) => fact.peer.autonomous),
     runtime: runtimeOf(reports, sql.value<string | null>(LAST_ROW_OF_RUNS, id) ?? null),
     latestRun: latestRunOf(sql, id) ?? null,
-    enforcement: enforcementOf(sql, member, now),
+    enforcement,
+    dailyLimit: enforcement && dailyLimitReached(sql, id, dailyLimitsOf(sql, id, now), now),
     // The older budget form has `shadow_mode` instead, which no daemon obeys.
     sleepMode: budget?.form === "spent" ? budget.sleepMode : null,
     complaint: firstOf(reports, ({ complaint }) => complaint),

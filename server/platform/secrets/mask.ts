@@ -1,10 +1,18 @@
+import { cutTo } from "@/lib/text/cut";
 import { MASK } from "@/lib/text/mask";
 import { stored } from "@/server/platform/sql";
 import { isPlaceholder, type TextRange, SECRET_FIELD, secretRangesIn } from "./rules";
 
+/** Text is masked this far past where it is cut, so that the cut never leaves half a secret. */
+const MASKED_BEYOND = 4000;
+
 /** The text with each secret replaced by a mask. Masking it again changes nothing. */
 export function maskSecrets(text: string): string {
   return isJsonDocument(text) ? maskJson(text) : maskRanges(text);
+}
+
+export function maskedStart(text: string, length: number): string {
+  return cutTo(maskSecrets(text.slice(0, length + MASKED_BEYOND)), length);
 }
 
 /** Masks the value of a field. A field's name, such as `api_key`, can be what gives it away. */

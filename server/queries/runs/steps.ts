@@ -5,11 +5,10 @@ import type { RunStep } from "@/lib/runs/model";
 import { formatNumber } from "@/lib/text/words";
 import { isoTime } from "@/lib/time/moment";
 import { stampOf } from "@/server/platform/file-stamp";
-import { maskJson } from "@/server/platform/secrets/mask";
+import { maskedStart, maskJson } from "@/server/platform/secrets/mask";
 import { stored } from "@/server/platform/sql";
 import { readLine, type TranscriptLine } from "@/server/sources/transcripts/events";
 import { readLines } from "@/server/sources/transcripts/lines";
-import { maskedStart } from "@/server/sources/transcripts/slice";
 
 /** Longer text is cut, since a page could not draw thousands of steps of any length. */
 const LONGEST_TEXT = 10_000;

@@ -2,21 +2,14 @@ import { callTargetOf } from "@/lib/rules/judge";
 import { withFinalCounts } from "@/lib/runs/combine";
 import { mayChange, recordsWrittenBy } from "@/lib/runs/effects";
 import type { ModelCall, RunSlice, ToolUse } from "@/lib/runs/slice";
-import { cutTo } from "@/lib/text/cut";
 import { inWords } from "@/lib/text/words";
-import { maskSecrets } from "@/server/platform/secrets/mask";
+import { maskedStart } from "@/server/platform/secrets/mask";
 import type { TranscriptLine } from "./events";
 
 const LONGEST = { target: 1000, prompt: 100 };
-/** Text is masked this far past where it is cut, so that the cut never leaves half a secret. */
-const MASKED_BEYOND = 4000;
 const CLAIM_OF_SUCCESS =
   /\b(tests?|checks?|build|suite|lint)( \w+){0,2} (pass(es|ed|ing)?|green|succeed(s|ed))\b/i;
 const DENIAL_OF_SUCCESS = /\b(not|no|never|fail\w*|\w+n't|if|should|until)\b/i;
-
-export function maskedStart(text: string, length: number): string {
-  return cutTo(maskSecrets(text.slice(0, length + MASKED_BEYOND)), length);
-}
 
 function claimsSuccess(reply: string): boolean {
   return reply
