@@ -9,7 +9,7 @@ export type OrderedPause = Omit<Pause, "id" | "tier" | "origins">;
 export type OrderedPauses = Map<string | null, OrderedPause>;
 
 /** The names that a command pauses or resumes. Null is the whole mesh. */
-export function targetsOf({ agent, aliases = [] }: EventOf<"breaker.set">): (string | null)[] {
+export function breakerNamesOf({ agent, aliases = [] }: EventOf<"breaker.set">): (string | null)[] {
   return [agent, ...aliases];
 }
 
@@ -18,7 +18,7 @@ export function trackPause(pauses: OrderedPauses, { event, actor: by, at }: Jour
   if (event.action !== "breaker.set") return;
   const { paused, reason, until, givenAt = at } = event;
   const terms = { by, reason, until, ...timeFields(givenAt), facets: [], caveats: [] };
-  for (const agent of targetsOf(event)) {
+  for (const agent of breakerNamesOf(event)) {
     const writtenName = agent ?? undefined;
     if (paused) pauses.set(agent, { kind: "pauses", agent, writtenName, ...terms });
     else pauses.delete(agent);

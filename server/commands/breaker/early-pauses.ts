@@ -3,7 +3,7 @@ import { isRefusal } from "@/lib/errors/refusal";
 import { type CommandContext, isIndexWhole } from "@/server/commands/context";
 import { destinationOf, isPauseOrResume } from "@/server/commands/delivery/lanes";
 import type { EventOf } from "@/server/journal/event";
-import { targetsOf } from "@/server/journal/pauses";
+import { breakerNamesOf } from "@/server/journal/pauses";
 import { recordUnless } from "@/server/journal/record-unless";
 import { type PauseNote, planPause, planPauseFiles } from "./pause-files";
 import type { PauseEvent } from "./unrecorded";
@@ -34,7 +34,7 @@ export function followEarlyPauses(
 
   journal.follow(({ event }) => {
     if (event.action !== "breaker.set") return;
-    for (const name of targetsOf(event)) latest.set(name, event);
+    for (const name of breakerNamesOf(event)) latest.set(name, event);
   });
 
   /** A repeat has the `givenAt` of its pause, and so does not replace it. */

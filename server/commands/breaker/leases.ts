@@ -4,7 +4,7 @@ import type { CommandContext } from "@/server/commands/context";
 import { isLeased } from "@/server/commands/delivery/local";
 import type { Delivery } from "@/server/journal/delivery";
 import type { EventOf } from "@/server/journal/event";
-import { targetsOf } from "@/server/journal/pauses";
+import { breakerNamesOf } from "@/server/journal/pauses";
 import { recordUnless } from "@/server/journal/record-unless";
 
 /**
@@ -18,7 +18,7 @@ export function expiredLeaseLifter(
   const leases = new Map<string | null, EventOf<"breaker.set">>();
   journal.follow(({ event }) => {
     if (event.action !== "breaker.set") return;
-    for (const name of targetsOf(event)) {
+    for (const name of breakerNamesOf(event)) {
       if (event.until === null) leases.delete(name);
       else leases.set(name, event);
     }
@@ -37,7 +37,7 @@ export function expiredLeaseLifter(
   async function lift(lease: EventOf<"breaker.set">, until: string): Promise<void> {
     // After a split, a later command may have replaced the lease for only some of its names.
     const isInForce = (name: string | null): boolean => leases.get(name) === lease;
-    const names = targetsOf(lease).filter(isInForce);
+    const names = breakerNamesOf(lease).filter(isInForce);
     const [agent, ...others] = names;
     if (agent === undefined) return;
     const removals = lease.deliveries.flatMap((delivery) => {
