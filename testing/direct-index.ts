@@ -18,9 +18,9 @@ export interface DirectIndex {
   close: () => void;
 }
 
-export function directIndex(dataDir: string): DirectIndex {
+export function directIndex(dataDir: string, timezone = "UTC"): DirectIndex {
   const file = indexFileIn(dataDir);
-  prepareIndex(file, []);
+  prepareIndex(file, [], timezone);
   const writer = openIndexWriter(file, {}, () => undefined);
   const reader = sqlOn(openSqlite(file, { readonly: true }));
   return {

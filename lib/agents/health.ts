@@ -154,7 +154,7 @@ function degraded(inputs: HealthInputs, now: number): Health | null {
 }
 
 function overLimit({ spent, limit }: DailyLimitReached): string {
-  return `It has spent ${dollarsInWords(spent)} today, and its daily limit is ${dollarsInWords(limit)}, so its hook stops it until tomorrow.`;
+  return `It has spent ${dollarsInWords(spent)} today, and its daily limit is ${dollarsInWords(limit)}, so its hook stops it until tomorrow at the latest.`;
 }
 
 function perhapsAsleep({ sleepMode, runtime }: HealthInputs): Health | null {

@@ -53,8 +53,8 @@ export function judgedAgents(sql: Sql): ReadonlyMap<string, Judged> {
 }
 
 /**
- * Returns the agents affected by logged changes or by gates that timed out between `times`. Returns
- * null if the change log does not reach back to `seq`.
+ * Returns the agents affected by logged changes, or by gates that timed out and rules that expired
+ * between `times`. Returns null if the change log does not reach back to `seq`.
  */
 function touchedSince(sql: Sql, seq: number, times: number[]): Touched | null {
   const records = recordsChangedSince(sql, seq, `kind IN ('${JUDGED_FROM.join("', '")}')`);
@@ -63,6 +63,7 @@ function touchedSince(sql: Sql, seq: number, times: number[]): Touched | null {
   return touchedBy([
     ...records,
     ...select(sql, "gates", "WHERE timeoutAt BETWEEN ? AND ? AND +status = 'waiting'", from, to),
+    ...select(sql, "rules", "WHERE until BETWEEN ? AND ?", from, to),
   ]);
 }
 
@@ -80,8 +81,9 @@ export function deriveAgents(derivation: Derivation, now: number): void {
     const { id, watched, facts, restarts } = member;
     const before = memory.judged.get(id);
     const isTouched = !touched || touched.all || touched.agents.has(id) || id === overdue;
-    if (!isTouched && before?.member.facts === facts && before.member.watched === watched)
-      return before;
+    const isSameMember = before?.member.facts === facts && before.member.watched === watched;
+    const hasLimitEnded = Date.parse(before?.inputs.dailyLimit?.until ?? "") <= now;
+    if (isSameMember && !isTouched && !hasLimitEnded) return before;
     const inputs = healthInputsOf(sql, member, now);
     const [first] = firstOrLast(sql, "messages", "first", 1, `"from" = ?`, id);
     const halts = haltHistoryOf(inputs, restarts);
