@@ -269,6 +269,22 @@ test("a pause and a daily limit each end the run, and words are passed on once",
   expect(all("agents")[0].status).toBe("nominal");
 });
 
+test("a plain project's runs go back to its own agent after a merge and a split", async () => {
+  const { url, call, all, transcript } = await hooked();
+  const [project, projects] = [scratchFolder(), dirname(dirname(transcript.file))];
+  const { key } = (await call("POST keys", { name: "wren", role: "reporter" })).json;
+  const install = () => cli("install", project, "--url", url, "--key", key);
+  await install();
+  await expect.poll(() => all("agents")).toHaveLength(2);
+  await call("POST agents/wren/naming", { action: "merge", other: "heron" });
+  expect((await install()).stdout).toContain("as heron");
+  transcriptWriter({ projects, cwd: project, session: "ebb", startsAt: Date.now() }).reply("Done");
+  await expect.poll(() => all("runs")).toMatchObject([{ agent: "heron" }]);
+
+  await call("POST agents/heron/naming", { action: "split", other: "wren" });
+  await expect.poll(() => all("runs")).toMatchObject([{ agent: "wren" }]);
+});
+
 test.for([
   ["refusing", (_, response) => response.writeHead(401).end()],
   ["slow", () => undefined],

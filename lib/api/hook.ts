@@ -16,6 +16,8 @@ export type CheckBody = z.infer<typeof CheckBody>;
 
 export const CheckAnswer = z.object({
   agent: z.string(),
+  /** The name of the hook's key. Unlike `agent`, it stays the same through a merge or a split. */
+  keyName: z.string().optional(),
   rules: z.array(
     Rule.pick({ id: true, pattern: true, action: true, until: true, overrides: true }).extend({
       tool: z.string(),

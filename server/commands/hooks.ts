@@ -85,6 +85,7 @@ export function answerHook(
   const dailyLimits = inForce.flatMap(({ dailyUsd }) => dailyUsd ?? []);
   return {
     agent,
+    keyName: key,
     rules: inForce.flatMap(({ id, tool, pattern, action, until, overrides, dailyUsd }) =>
       tool === null || dailyUsd !== null ? [] : { id, tool, pattern, action, until, overrides },
     ),

@@ -23,8 +23,10 @@ function realPathOf(folder: string): string {
 function hookedSite(folder: string): Site | null {
   try {
     const file = join(folder, HOOK_FOLDER, HOOK_FILES.lastAnswer);
-    const { agent } = stored<{ agent: unknown }>(readFileSync(file, "utf8"));
-    return typeof agent === "string" ? { root: folder, folder, owner: agent } : null;
+    const { keyName, agent } = stored<Record<string, unknown>>(readFileSync(file, "utf8"));
+    // An answer from an earlier release has only the agent's id.
+    const owner = keyName ?? agent;
+    return typeof owner === "string" ? { root: folder, folder, owner } : null;
   } catch {
     return null;
   }
