@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { openSqlite } from "@/server/platform/sqlite";
@@ -20,6 +20,17 @@ function meshIn(scratch) {
 
 const cardOf = (page, { id }) => page.getByRole("article", { name: id });
 const breakerOf = (page) => page.getByRole("dialog", { name: "Breaker" });
+
+test("one pause of a merged agent is shown and counted once", async ({ page, serve, scratch }) => {
+  const { options, runDir } = meshIn(scratch);
+  const args = [...options.args, "--alias", "on-meshd=on-script"];
+  await signIn(page, await serve({ ...options, args }), "/?breaker=agent%3Aon-script");
+  await page.getByRole("button", { name: "Pause on-script" }).click();
+  await expect(breakerOf(page)).toBeHidden();
+  expect(readdirSync(runDir).sort()).toEqual(["sync-pause-on-meshd", "sync-pause-on-script"]);
+  await page.getByRole("link", { name: "1 paused" }).click();
+  await expect(breakerOf(page).getByText("on-script is paused")).toHaveCount(1);
+});
 
 test("an operator's pause and verdict take effect on all three runtimes", async ({
   page,

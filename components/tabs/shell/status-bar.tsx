@@ -67,7 +67,7 @@ interface StatusBarProps {
 export function StatusBar({ critical, onCopyLink }: StatusBarProps): ReactNode {
   const { wall, toggleWall } = useDisplay();
   const { demo, ready, readOnly } = useSummary("mesh");
-  const pauses = useSummary("pauses");
+  const paused = new Set(useSummary("pauses").map(({ agent }) => agent)).size;
   const isMeshPaused = useIsMeshPaused();
   const unstopped = unstoppedAmong(useSummary("agents")).length;
   const address = useAddress();
@@ -86,9 +86,9 @@ export function StatusBar({ critical, onCopyLink }: StatusBarProps): ReactNode {
       </SegmentButton>
       <div className="flex min-w-0 flex-1 flex-row-reverse flex-wrap gap-1 overflow-clip *:h-6">
         <ConnectionSegment />
-        {pauses.length > 0 ? (
+        {paused > 0 ? (
           <SegmentLink tone="warn" href={address.hrefWith(breakerEdits(null))}>
-            {isMeshPaused ? "Mesh" : pauses.length} paused
+            {isMeshPaused ? "Mesh" : paused} paused
             {unstopped > 0 ? `, ${unstopped} not stopped` : null}
           </SegmentLink>
         ) : null}

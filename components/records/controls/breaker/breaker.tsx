@@ -42,6 +42,11 @@ function isSamePause(a: Pause, b: Pause): boolean {
   return a.agent === b.agent && a.by === b.by && a.reason === b.reason && a.until === b.until;
 }
 
+/** One pause of a merged agent has a file for each of its names. */
+function withoutRepeats(pauses: Pause[]): Pause[] {
+  return pauses.filter((pause) => pauses.find((each) => isSamePause(each, pause)) === pause);
+}
+
 /** The terms that repeat a pause, so that it keeps its end and its reason. */
 function termsOf({ until, reason }: Pause): Partial<BreakerBody> {
   const left = until === null ? null : Math.max(Date.parse(until) - Date.now(), 1000);
@@ -116,7 +121,7 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
         onConfirm={() => setPaused(!resuming)}
         onCancel={closeBreaker}
       >
-        {pauses.map((pause) => (
+        {withoutRepeats(pauses).map((pause) => (
           <PauseNotice key={pause.id} pause={pause} />
         ))}
         {isChangedElsewhere ? <ChangedElsewhere isPaused={isPaused} /> : null}
