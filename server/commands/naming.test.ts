@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { DecisionBody, NamingBody } from "@/lib/api/commands";
+import { BreakerBody, DecisionBody, NamingBody } from "@/lib/api/commands";
 import { DirectiveBody } from "@/lib/api/directives";
 import { TriageBody } from "@/lib/api/triage";
 import { unstoppedAmong } from "@/lib/live/attention";
@@ -15,6 +15,7 @@ import { servicesOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 import { changeBudget } from "./budget";
 import { sendDirective } from "./directive";
+import { answerHook } from "./hooks";
 import { nameAgent } from "./naming";
 import { reporterFor } from "./reporter";
 import { triage } from "./triage";
@@ -96,6 +97,23 @@ test("a merged agent's release restores the figures of the row that it writes", 
     .toMatchObject([{ origins: [{ folder: heron.folder }, {}] }]);
   await change("heron", "release");
   expect(heron.query("SELECT budget_cutoff FROM autonomy_budget")).toEqual([{ budget_cutoff: 20 }]);
+});
+
+test("an agent with only a hook keeps a pause that was given while it was merged", async () => {
+  const { mesh, commands, name, ids } = await setUp(createAgent(scratchFolder(), "heron").folder);
+  const check = { session: null, installedAt: new Date().toISOString() };
+  const stopped = () => ["heron", "wren"].filter((key) => answerHook(commands, key, check).stop);
+  const setPaused = (agent, paused) =>
+    commands.breaker.set("ana", BreakerBody.parse({ agent, paused }));
+  expect(stopped()).toEqual([]);
+  await expect.poll(ids).toContain("wren");
+  await name("wren", "merge", "heron");
+  await setPaused("heron", true);
+  await name("heron", "split", "wren");
+  await mesh.engine.catchUp();
+  expect(stopped()).toEqual(["heron", "wren"]);
+  await setPaused("wren", false);
+  expect(stopped()).toEqual(["heron"]);
 });
 
 test("a name that adds to a merged name is suggested for the merged agent", async () => {

@@ -3,6 +3,8 @@ import { hostOf, isPeer } from "@/lib/agents/place";
 import { isRefusal, Refusal } from "@/lib/errors/refusal";
 import { foldersOf, lookUpAgent, namesOf } from "@/server/commands/addressees";
 import { type CommandContext, isIndexWhole } from "@/server/commands/context";
+import { factsAt, factsOfType } from "@/server/index/facts";
+import { PRESENCE } from "@/server/index/group-key";
 import { select } from "@/server/index/select";
 import type { Delivery } from "@/server/journal/delivery";
 import { isPlainName } from "@/server/platform/safe-files";
@@ -103,10 +105,24 @@ function namesInFilesOf(context: CommandContext, agent: string, paused: boolean)
   const lifted = paused ? [] : context.pauses().filter((pause) => pause.agent === agent);
   if (own.length === 0 && lifted.length === 0) assertKnown(context, agent);
   const written = lifted.flatMap(({ writtenName }) => writtenName ?? []);
-  const names = paused && own.length > 0 ? own : [...own, ...namesOf(reader, agent), ...written];
+  const others =
+    paused && own.length > 0
+      ? hookOnlyNamesOf(context, agent, own)
+      : [...namesOf(reader, agent), ...written];
+  const names = [...own, ...others];
   if (!names.every(isPlainName))
     throw new Refusal(422, `"${agent}" is not safe as the name of a file.`);
   return [...new Set(names)];
+}
+
+/** The agent's names that have a hook and no folder. Each needs a file to stay paused after a split. */
+function hookOnlyNamesOf({ reader }: CommandContext, agent: string, own: string[]): string[] {
+  const isAmong = (names: string[], name: string): boolean =>
+    names.some((each) => each.toLowerCase() === name.toLowerCase());
+  const others = namesOf(reader, agent).filter((name) => isPlainName(name) && !isAmong(own, name));
+  if (others.length === 0) return [];
+  const hooked = factsOfType("hook", factsAt(reader, PRESENCE)).map(({ fact }) => fact.agent);
+  return others.filter((name) => isAmong(hooked, name));
 }
 
 function assertKnown(context: CommandContext, agent: string): void {
