@@ -3,8 +3,9 @@ import { AxeBuilder } from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
 import { PLACES } from "@/components/tabs/shell/tabs";
 import { KINDS } from "@/lib/model/record";
+import { createAgent } from "@/testing/agent-folder";
 import { test } from "./support/fixtures";
-import { goToPart, signIn, visit } from "./support/operator";
+import { goToPart, report, signIn, visit } from "./support/operator";
 
 const WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
 const PAINT = ["color-contrast", "link-in-text-block"];
@@ -98,6 +99,21 @@ test("no drawer, dialog or menu breaks WCAG 2.2 AA", async ({ page, serve, reque
   await page.keyboard.press("i");
   await page.getByRole("button", { name: "Defer" }).click();
   await audit(page, "A verdict's form");
+});
+
+test("a row can be read while it is marked as new", async ({ page, serve, scratch }) => {
+  const scout = createAgent(scratch, "scout");
+  report(scout, 1);
+  await visit(page, `${(await serve({ paths: [scout.folder] })).url}/?wall=on`);
+  await expect(page.getByText("Report 1")).toBeVisible();
+  // Every animation now stays at its first frame, where the mark is strongest.
+  const devTools = await page.context().newCDPSession(page);
+  await devTools.send("Animation.setPlaybackRate", { playbackRate: 0 });
+
+  report(scout, 2);
+  const row = page.locator("[data-rows] > li", { hasText: "Report 2" });
+  await expect(row).toHaveCSS("animation-name", "arrive");
+  await audit(page, "A new row", { within: "[data-rows]" });
 });
 
 test("the page of someone who may see nothing breaks none of it", async ({ page, serve }) => {
