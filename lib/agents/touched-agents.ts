@@ -1,4 +1,5 @@
 import type { Kind, MeshRecord } from "@/lib/model/record";
+import { MINUTE } from "@/lib/time/moment";
 
 /** The kinds of record that an agent's health and readings are judged from. */
 export const JUDGED_FROM: readonly Kind[] = [
@@ -40,4 +41,13 @@ export function touchedBy(records: MeshRecord[]): Touched {
     }
   }
   return { agents, all };
+}
+
+/** Returns the agent that was read longest ago, if that was more than a minute from `now`. */
+export function longestUnread(
+  agents: ReadonlyMap<string, { readAt: number }>,
+  now: number,
+): string | undefined {
+  const overdue = [...agents].filter(([, { readAt }]) => Math.abs(now - readAt) > MINUTE);
+  return overdue.sort(([, a], [, b]) => a.readAt - b.readAt)[0]?.[0];
 }

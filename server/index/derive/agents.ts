@@ -1,7 +1,7 @@
 import { assessHealth, type HealthInputs } from "@/lib/agents/health";
 import type { Aliases } from "@/lib/agents/names";
 import { judgePause } from "@/lib/agents/pause";
-import { JUDGED_FROM, type Touched, touchedBy } from "@/lib/agents/touched-agents";
+import { JUDGED_FROM, longestUnread, type Touched, touchedBy } from "@/lib/agents/touched-agents";
 import { haltHistoryOf } from "@/lib/approvals/halts";
 import type { HaltHistory } from "@/lib/approvals/context";
 import { tieBreakOf } from "@/lib/list/match";
@@ -74,8 +74,7 @@ export function deriveAgents(derivation: Derivation, now: number): void {
   const touched =
     memory.aliases === aliases ? touchedSince(sql, memory.seq, [memory.at, now]) : null;
   // Some inputs are not in the change log, so each pass also rereads one agent over a minute old.
-  const [overdue] =
-    [...memory.judged].find(([, { readAt }]) => Math.abs(now - readAt) > MINUTE) ?? [];
+  const overdue = longestUnread(memory.judged, now);
 
   function judge(member: Member): Judged {
     const { id, watched, facts, restarts } = member;
