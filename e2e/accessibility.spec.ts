@@ -111,7 +111,7 @@ test("a row can be read while it is marked as new", async ({ page, serve, scratc
   await devTools.send("Animation.setPlaybackRate", { playbackRate: 0 });
 
   report(scout, 2);
-  const row = page.locator("[data-rows] > li", { hasText: "Report 2" });
+  const row = page.locator("[data-rows] > li > *", { hasText: "Report 2" });
   await expect(row).toHaveCSS("animation-name", "arrive");
   await audit(page, "A new row", { within: "[data-rows]" });
 });

@@ -62,7 +62,7 @@ export function Scroller(props: ScrollerProps): ReactNode {
               aria-setsize={props.total}
               className={clsx(
                 "absolute inset-x-0 pb-1",
-                row.state === "arrived" && "motion-safe:animate-arrive",
+                row.state === "arrived" && "motion-safe:*:animate-arrive",
                 row.state === "gone" && "line-through",
               )}
               style={{ top: start }}
