@@ -41,8 +41,9 @@ export function siteOf(cwd: string, sites: Site[]): Site | null {
   for (let folder = resolve("/", cwd); ; folder = dirname(folder)) {
     const places = [folder, mainCheckoutOf(folder) ?? folder].map(realPathOf);
     const site = sites.find((each) => places.includes(each.folder));
+    if (site) return site;
     for (const place of new Set(places)) hooked ??= hookedSite(place);
-    if (site || folder === dirname(folder)) return site ?? hooked;
+    if (folder === dirname(folder)) return hooked;
   }
 }
 
