@@ -27,7 +27,8 @@ export function stateOf(record: MeshRecord): string | null {
     case "flags":
       return record.resolved ? "resolved" : "open";
     case "claims":
-      return record.verified ? "verified" : record.refuted ? "refuted" : "unverified";
+      if (record.verified) return "verified";
+      return record.refuted ? "refuted" : "unverified";
     case "predictions":
       return record.outcome ?? "untested";
     case "lessons":

@@ -38,14 +38,19 @@ const RETIRED = {
   remedy: "If it should run, restore it on its page.",
 } as const;
 
+function livenessResultOf({ status, retired, haltedBy }: Agent): (typeof LIVENESS)[AgentStatus] {
+  if (retired) return RETIRED;
+  return status === "halted" && haltedBy ? HELD : LIVENESS[status];
+}
+
 export function livenessOf(agents: Agent[]): Diagnosis[] {
-  return agents.filter(isKnownFirstHand).map(({ kind, id, status, reason, retired, haltedBy }) => ({
+  return agents.filter(isKnownFirstHand).map((agent) => ({
     area: "liveness",
     check: "Liveness",
-    agent: id,
-    detail: `It is ${status}. ${reason}`,
-    ...(retired ? RETIRED : status === "halted" && haltedBy ? HELD : LIVENESS[status]),
-    record: { kind, id },
+    agent: agent.id,
+    detail: `It is ${agent.status}. ${agent.reason}`,
+    ...livenessResultOf(agent),
+    record: { kind: agent.kind, id: agent.id },
   }));
 }
 
