@@ -45,6 +45,17 @@ async function setUp({ nats = "", replica: overrides = {}, collector: more = {} 
 
 const statusOf = ({ all }, id = "heron") => all("agents", `id=${id}`)[0]?.status;
 
+/** Pauses the mesh for five minutes, and waits until its one host has confirmed that. */
+async function withLeasedHost() {
+  const { replica, collect } = await setUp();
+  const { breaker } = replica.commands;
+  const north = await collect();
+  await expect.poll(() => statusOf(replica)).toBe("nominal");
+  await breaker.set("ana", BreakerBody.parse({ paused: true, leaseMinutes: 5 }));
+  await expect.poll(() => breaker.state(null).hosts).toMatchObject([{ paused: true }]);
+  return { replica, breaker, north };
+}
+
 /** Lets the breaker see, for one round, a time at which every lease has ended. */
 function endLeases(breaker) {
   const clock = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 3_600_000);
@@ -375,12 +386,7 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
   test.for([true, false])(
     "that is unreachable at the end of a lease is paused if its file was made by hand: %s",
     async (isByHand) => {
-      const { replica, collect } = await setUp();
-      const { breaker } = replica.commands;
-      const north = await collect();
-      await expect.poll(() => statusOf(replica)).toBe("nominal");
-      await breaker.set("ana", BreakerBody.parse({ paused: true, leaseMinutes: 5 }));
-      await expect.poll(() => breaker.state(null).hosts).toMatchObject([{ paused: true }]);
+      const { replica, breaker, north } = await withLeasedHost();
       if (isByHand) writeFileSync(join(north.settings.runDir, "mesh-pause"), "");
       // This second file shows when the replica has read the first.
       writeFileSync(join(north.settings.runDir, "sync-pause-wren"), "");
@@ -401,12 +407,7 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
   test.for([2, 10])(
     "that missed a new lease of %i minutes is resumed when that ends",
     async (leaseMinutes) => {
-      const { replica, collect } = await setUp();
-      const { breaker } = replica.commands;
-      const north = await collect();
-      await expect.poll(() => statusOf(replica)).toBe("nominal");
-      await breaker.set("ana", BreakerBody.parse({ paused: true, leaseMinutes: 5 }));
-      await expect.poll(() => breaker.state(null).hosts).toMatchObject([{ paused: true }]);
+      const { replica, breaker, north } = await withLeasedHost();
       await north.stop();
       await breaker.set("ana", BreakerBody.parse({ paused: true, leaseMinutes }));
 
